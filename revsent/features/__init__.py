@@ -1,0 +1,72 @@
+"""Feature sets. Each turns tokens into columns of x; a model holds one or more side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+import numpy as np
+
+from revsent.arrays import Bools, Floats
+from revsent.features.ngrams import Ngrams
+from revsent.maths.matrix import Matrix
+from revsent.options import BATCH_BYTES
+from revsent.text.tokens import Tokenized
+
+
+class DenseSet(Protocol):
+    """A fixed number of columns, each with a value for every review."""
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def names(self) -> Sequence[str]: ...
+
+    def transform(self, tokens: Tokenized) -> Floats: ...
+
+    def settings(self) -> dict[str, Any]:
+        """What a model file records, as JSON."""
+
+
+@dataclass(frozen=True)
+class Features:
+    ngrams: Ngrams | None = None
+    dense: tuple[DenseSet, ...] = ()
+
+    @property
+    def sets(self) -> tuple[Ngrams | DenseSet, ...]:
+        return (self.ngrams, *self.dense) if self.ngrams else self.dense
+
+    @property
+    def names(self) -> list[str]:
+        return [name for features in self.sets for name in features.names]
+
+    @property
+    def batch_bytes(self) -> int:
+        """An encoder is slow enough to want small batches, so that progress shows."""
+        return BATCH_BYTES // (8 if any(each.kind == "encoder" for each in self.dense) else 1)
+
+    def columns(self) -> dict[str, slice]:
+        """Which columns each kind of set fills."""
+        spans, start = {}, 0
+        for features in self.sets:
+            spans[features.kind] = slice(start, start := start + len(features.names))
+        return spans
+
+    def transform_dense(self, tokens: Tokenized) -> Floats:
+        blocks = [features.transform(tokens) for features in self.dense]
+        return np.hstack([np.empty((len(tokens.texts), 0)), *blocks])
+
+    def transform(self, tokens: Tokenized) -> Matrix:
+        if not self.ngrams:
+            return Matrix.of_dense(self.transform_dense(tokens))
+        x = self.ngrams.index.transform(tokens)
+        return replace(x, dense=self.transform_dense(tokens)) if self.dense else x
+
+    def recognise(self, tokens: Tokenized, x: Matrix) -> Bools:
+        """Which reviews hold anything that these features can judge."""
+        if self.ngrams:
+            return self.ngrams.recognise(x)
+        return np.diff(tokens.offsets) > 1

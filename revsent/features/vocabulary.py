@@ -1,0 +1,125 @@
+"""Learning a vocabulary: the words and phrases that a corpus uses often enough."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from revsent.arrays import Floats, Ints, Keys, batches, offsets_of
+from revsent.features.ngrams import NEGATED, TermIndex, negated_keys
+from revsent.maths.matrix import Matrix
+from revsent.parallel import ordered_map
+from revsent.text.corpus import Corpus
+from revsent.text.keys import WORD_BYTES, followed_by
+
+BATCH_TOKENS = 1 << 16
+_BITS = 21  # three word numbers fit in one 64-bit code
+
+
+@dataclass(frozen=True)
+class _Terms:
+    """Terms of one kind, as word numbers. They are spelled out only if a model keeps them."""
+
+    words: Ints  # (n_terms, size)
+    keys: Keys
+    uses: Ints
+    prefix: str = ""
+
+    def commonest(self, min_uses: int, most: int) -> "_Terms":
+        """By falling use. Keys break ties, since they do not depend on the order of the texts."""
+        common = (self.uses >= min_uses).nonzero()[0]
+        by_key = common[self.keys[common].argsort()]
+        kept = by_key[(-self.uses[by_key]).argsort(kind="stable")[:most]]
+        return _Terms(self.words[kept], self.keys[kept], self.uses[kept], self.prefix)
+
+
+def _count_words(corpus: Corpus, jobs: int | None) -> tuple[_Terms, _Terms]:
+    """Every word, and every word as it stands after a negator."""
+    usable = [word != "\n" and len(word.encode()) < WORD_BYTES - 3 for word in corpus.words]
+    uses, negated = np.zeros((2, len(usable)), np.intp)
+
+    def negated_words(rows: slice) -> tuple[Ints, Ints]:
+        ids = corpus.ids[corpus.offsets[rows.start] : corpus.offsets[rows.stop]]
+        return ids, ids[corpus.tokens(ids).negated()]
+
+    for ids, after_negator in ordered_map(negated_words, batches(corpus.offsets, BATCH_TOKENS), jobs):
+        np.add.at(uses, ids, 1)
+        np.add.at(negated, after_negator, 1)
+    words = np.arange(len(usable))[:, None]
+    return (
+        _Terms(words, corpus.keys, uses * usable),
+        _Terms(words, negated_keys(corpus.keys), negated * usable, NEGATED),
+    )
+
+
+def _count_phrases(corpus: Corpus, words: Ints, size: int, min_uses: int) -> _Terms:
+    """Phrases of these words. Each is packed into a number, so that sorting groups its uses."""
+    rank = np.zeros(len(corpus.words), np.int64)
+    rank[words] = np.arange(1, len(words) + 1)
+    codes, filled = np.empty(len(corpus.ids), np.int64), 0
+    for start in range(0, len(corpus.ids), BATCH_TOKENS):
+        ranks = rank.take(corpus.ids[start : start + BATCH_TOKENS + size - 1])
+        code, whole = ranks, ranks > 0
+        for extra in range(1, size):
+            code, whole = code[:-1] << _BITS | ranks[extra:], whole[:-1] & whole[1:]
+        code = code[whole]
+        codes[filled : (filled := filled + len(code))] = code
+    codes = codes[:filled]
+    codes.sort()
+
+    # A code is common if it is still there `min_uses - 1` places on. `fresh` marks its first.
+    lag = min(min_uses - 1, filled)
+    common = codes[lag:] == codes[: filled - lag]
+    fresh = np.ones(len(common), bool)
+    fresh[1:] = codes[1 : len(common)] != codes[: max(len(common) - 1, 0)]
+    starts = (common & fresh).nonzero()[0]
+    uses = codes.searchsorted(codes[starts], "right") - starts
+    members = words[(codes[starts, None] >> _BITS * np.arange(size)[::-1] & (1 << _BITS) - 1) - 1]
+    keys = corpus.keys[members[:, 0]]
+    for column in members.T[1:]:
+        keys = followed_by(keys, corpus.keys[column])
+    return _Terms(members, keys, uses)
+
+
+class Vocabulary:
+    """The terms and their order depend on the texts alone, not on the order of the texts."""
+
+    def __init__(self, corpus: Corpus, min_uses: Sequence[int], most: int, jobs: int | None) -> None:
+        """`min_uses` has an entry for words, one for pairs and so on; `most` caps each kind."""
+        self._corpus, self._jobs = corpus, jobs
+        self._kinds = [terms.commonest(min_uses[0], most) for terms in _count_words(corpus, jobs)]
+
+        def phrases(size: int) -> _Terms:
+            found = _count_phrases(corpus, self._kinds[0].words[:, 0], size, min_uses[size - 1])
+            return found.commonest(1, most)
+
+        self._kinds += map(phrases, range(2, len(min_uses) + 1))
+        self.index = TermIndex(np.concatenate([terms.keys for terms in self._kinds]), len(min_uses))
+        self.uses = np.concatenate([terms.uses for terms in self._kinds])
+        self.sizes = np.concatenate([np.full(*terms.words.shape) for terms in self._kinds])
+
+    def matrix(self, rows: Ints) -> Matrix:
+        """x for these texts of the corpus, in this order."""
+        corpus = self._corpus
+        offsets = offsets_of(np.diff(corpus.offsets)[rows])
+
+        def transform(batch: slice) -> Matrix:
+            return self.index.transform(corpus.tokens(corpus.ids_of(rows[batch]))).compact()
+
+        parts = ordered_map(transform, batches(offsets, BATCH_TOKENS), self._jobs)
+        return Matrix.stack(parts, int(offsets[-1]) * self.index.longest)
+
+    def strongest(self, weights: Floats, most: int) -> Ints:
+        """The columns that would be missed most: those that are heavy and often used."""
+        worth = np.abs(weights).max(axis=1) * np.sqrt(self.uses)
+        return np.sort((-worth).argsort(kind="stable")[:most])
+
+    def spell(self, columns: Ints) -> list[str]:
+        """The terms of these columns, which are in rising order."""
+        words, names, start = np.array(self._corpus.words, object), [], 0
+        for terms in self._kinds:
+            mine = columns[(columns >= start) & (columns < start + len(terms.keys))] - start
+            spelled = map(" ".join, zip(*words[terms.words[mine].T].tolist(), strict=True))
+            names += [terms.prefix + name for name in spelled] if terms.prefix else spelled
+            start += len(terms.keys)
+        return names

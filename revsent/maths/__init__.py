@@ -1,0 +1,1 @@
+"""Logistic regression on arrays. Nothing here knows about text."""

@@ -1,0 +1,45 @@
+"""A second, tiny logistic regression over the scores of several linear models.
+
+Fitted on held-out rows, it chooses among the models and calibrates them in one step. A sum of
+linear models is linear, so nothing of it is left at prediction time.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from revsent.arrays import Floats
+from revsent.maths.lbfgs import minimise
+from revsent.maths.logistic import mean_loss
+
+Q = dict(share=1.0, bias=1.0)
+
+
+@dataclass(frozen=True)
+class Blend:
+    shares: Floats  # (n_models,), never negative
+    bias: Floats  # (k,)
+
+    def __call__(self, scores: Floats) -> Floats:
+        """(n_reviews, k) from (n_models, n_reviews, k)."""
+        return np.einsum("m,mnk->nk", self.shares, scores) + self.bias  # type: ignore[no-any-return]
+
+
+def fit_blend(scores: Floats, y: Floats, importance: Floats, usual: Floats) -> Blend:
+    """Shares are `usual · exp(θ)`, with a Gaussian prior on θ, so few rows leave them as usual."""
+    n_models, rows = len(usual), importance.sum()
+    if not rows:
+        return Blend(usual, np.zeros(y.shape[1]))
+    pull = np.concatenate([np.full(n_models, Q["share"]), np.full(y.shape[1], Q["bias"])]) / rows
+
+    def unpack(point: Floats) -> Blend:
+        return Blend(usual * np.exp(np.minimum(point[:n_models], 20)), point[n_models:])
+
+    def objective(point: Floats) -> tuple[float, Floats]:
+        blend = unpack(point)
+        loss, errors = mean_loss(blend(scores), y, importance)
+        by_share = np.einsum("mnk,nk->m", scores, errors) * blend.shares
+        slope = np.concatenate([by_share, errors.sum(axis=0)])
+        return loss + float((pull * point**2).sum()) / 2, slope + pull * point
+
+    return unpack(minimise(objective, np.zeros(len(pull)), pull + 0.2, tolerance=1e-6))

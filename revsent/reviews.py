@@ -1,0 +1,178 @@
+"""Texts, the form in which reviews travel, and Reviews, which adds labels and source rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from revsent.arrays import Bools, Bytes, Ints, batches, covered, offsets_of
+from revsent.errors import RevsentError
+from revsent.options import BATCH_BYTES, MAX_REVIEW_BYTES
+
+NEWLINE = 10
+
+
+class Texts:
+    """Many strings in one UTF-8 buffer, each followed by a newline.
+
+        data     G o o d ⏎ ⏎ B a d ⏎
+        offsets  0         5 6       10
+
+    The offsets say where texts end, so a text may hold newlines of its own.
+    """
+
+    def __init__(self, data: bytes, offsets: Ints) -> None:
+        self.data = data
+        self.offsets = offsets
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> Texts:
+        return cls.of_bytes([string.encode(errors="replace") for string in strings])
+
+    @classmethod
+    def of_bytes(cls, pieces: Sequence[bytes]) -> Texts:
+        sizes = np.fromiter([-1, *map(len, pieces)], np.intp, len(pieces) + 1) + 1
+        return cls(b"\n".join([*pieces, b""]), sizes.cumsum())
+
+    @classmethod
+    def of_lines(cls, data: bytes) -> Texts:
+        """One text for each line of data that ends in a newline."""
+        ends = (np.frombuffer(data, np.uint8) == NEWLINE).nonzero()[0]
+        return cls(data, np.concatenate([[0], ends + 1]))
+
+    @classmethod
+    def of_spans(cls, data: Bytes, starts: Ints, ends: Ints) -> Texts:
+        """Ordered spans of a buffer. The byte after each belongs to no other span."""
+        picked = data[covered(starts, ends + 1, len(data))]
+        offsets = offsets_of(ends - starts + 1)
+        picked[offsets[1:] - 1] = NEWLINE
+        return cls(picked.tobytes(), offsets)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Texts]) -> Texts:
+        sizes = np.concatenate([np.empty(0, np.intp), *(np.diff(part.offsets) for part in parts)])
+        return cls(b"".join([part.data for part in parts]), offsets_of(sizes))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int) -> str:
+        return self.data[self.offsets[row] : self.offsets[row + 1] - 1].decode()
+
+    @property
+    def array(self) -> Bytes:
+        return np.frombuffer(self.data, np.uint8)
+
+    @property
+    def lengths(self) -> Ints:
+        """The size of each text in bytes."""
+        return np.diff(self.offsets) - 1
+
+    def pieces(self) -> list[bytes]:
+        edges = self.offsets.tolist()
+        return [self.data[start : end - 1] for start, end in zip(edges, edges[1:], strict=False)]
+
+    def strings(self) -> list[str]:
+        lines = self.data.decode().split("\n")[:-1]
+        return lines if len(lines) == len(self) else [piece.decode() for piece in self.pieces()]
+
+    def blank(self) -> Bools:
+        """Which texts are empty or all white space."""
+        blank: Bools = self.array[self.offsets[:-1]] <= ord(" ")
+        unsure = blank & (self.lengths > 0)
+        blank[unsure] = [not text.strip() for text in self.select(unsure).strings()]
+        return blank
+
+    def within_limit(self, source: str, first_row: int) -> Texts:
+        if len(self.data) > MAX_REVIEW_BYTES and self.lengths.max() > MAX_REVIEW_BYTES:
+            raise RevsentError(
+                f"{source}, row {first_row + self.lengths.argmax()}: the review is over the limit "
+                f"of {MAX_REVIEW_BYTES >> 20} MB. Split it or leave it out."
+            )
+        return self
+
+    def select(self, wanted: Bools) -> Texts:
+        if wanted.all():
+            return self
+        return Texts.of_spans(self.array, self.offsets[:-1][wanted], self.offsets[1:][wanted] - 1)
+
+    def batches(self, size: int = BATCH_BYTES) -> list[Texts]:
+        """The same texts in groups small enough to be worked on in the processor's cache."""
+        if len(self.data) <= size:
+            return [self]
+        groups = (self.offsets[r.start : r.stop + 1] for r in batches(self.offsets, size))
+        return [Texts(self.data[edges[0] : edges[-1]], edges - edges[0]) for edges in groups]
+
+
+def as_string(value: Any) -> str:
+    """A cell as text. None, NaN and the missing values of pandas and Arrow are empty."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return ""
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(value).removesuffix(".0")
+    return str(value)
+
+
+def as_strings(values: str | Iterable[Any], what: str) -> list[str]:
+    """A list, iterator, array or data frame column as strings. A lone string is one of them."""
+    if isinstance(values, str | bytes):
+        return [as_string(values)]
+    if len(getattr(values, "shape", (0,))) != 1 or not isinstance(values, Iterable) or isinstance(values, dict):
+        raise RevsentError(f"{what} must be one column of values, not this {type(values).__name__}.")
+    for method in ("to_pylist", "to_list", "tolist"):  # far quicker than iterating
+        if hasattr(values, method):
+            values = getattr(values, method)()
+            break
+    return [value if type(value) is str else as_string(value) for value in values]
+
+
+def as_texts(texts: str | Iterable[Any] | Texts) -> Texts:
+    if isinstance(texts, Texts):
+        return texts
+    return Texts.of(as_strings(texts, "texts")).within_limit("texts", 1)
+
+
+@dataclass(frozen=True)
+class Places:
+    """Where each review came from, for messages."""
+
+    names: Sequence[str]
+    sources: Ints  # an index into names
+    rows: Ints  # counted from 1, without the header
+
+    def __getitem__(self, review: int) -> str:
+        return f"{self.names[self.sources[review]]}, row {self.rows[review]}"
+
+    def select(self, wanted: Bools) -> Places:
+        return Places(self.names, self.sources[wanted], self.rows[wanted])
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Rows left out for one reason."""
+
+    reason: str
+    count: int
+    first: list[str]  # where the first few are
+
+
+@dataclass(frozen=True)
+class Reviews:
+    """Labelled texts: `labels` indexes `classes`."""
+
+    texts: Texts
+    labels: Ints
+    classes: tuple[str, ...]
+    places: Places
+    mapping: dict[str, str] = field(default_factory=dict)  # a label as written → its class
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.labels)

@@ -1,0 +1,1 @@
+"""From raw text to tokens: `cleaning` rewrites the bytes, `tokens` cuts and hashes them."""

@@ -1,0 +1,50 @@
+"""All the training texts as word numbers: tokenized once, at four bytes a token."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from revsent.arrays import Ints, Keys, offsets_of, ranges
+from revsent.text.keys import KeyTable
+from revsent.text.tokens import Tokenized, Tokens
+
+
+class Corpus:
+    """`ids` index `words` and `keys`, which are numbered in the order they were met."""
+
+    def __init__(self, batches: Iterable[Tokenized], most_tokens: int) -> None:
+        self.words: list[str] = []
+        self._numbers: dict[int, int] = {}
+        self._index()
+        ids, filled, lengths, fingerprints = np.empty(most_tokens, np.int32), 0, [], []
+        for tokens in batches:
+            ids[filled : (filled := filled + len(tokens))] = self._number(tokens)
+            lengths.append(np.diff(tokens.offsets))
+            fingerprints.append(tokens.fingerprints())
+        self.ids, self.offsets = ids[:filled], offsets_of(np.concatenate(lengths))
+        self.fingerprints: Keys = np.concatenate(fingerprints)
+        self.keys: Keys = np.fromiter(self._numbers, np.uint64)
+
+    def _index(self) -> None:
+        self._table = KeyTable(np.fromiter(self._numbers, np.uint64))
+        self._indexed = len(self._numbers)
+
+    def _number(self, tokens: Tokenized) -> Ints:
+        """Python sees only the distinct words that the table lacks, and it is rebuilt as it grows."""
+        ids = self._table.find(tokens.keys)
+        missing = (ids == self._indexed).nonzero()[0]
+        keys, first, inverse = np.unique(tokens.keys[missing], return_index=True, return_inverse=True)
+        numbers = self._numbers
+        found = np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.intp)
+        self.words += tokens.spell(missing[first[found >= len(self.words)]])
+        ids[missing] = found[inverse]
+        if len(numbers) > 1.5 * self._indexed:
+            self._index()
+        return ids
+
+    def ids_of(self, rows: Ints) -> Ints:
+        """These texts, in this order."""
+        return self.ids.take(ranges(self.offsets[rows], self.offsets[rows + 1]))
+
+    def tokens(self, ids: Ints) -> Tokens:
+        return Tokens(self.keys.take(ids))

@@ -1,0 +1,50 @@
+"""The few words that the tokenizer knows by name: those that negate, contrast or end a clause."""
+
+import numpy as np
+
+from revsent.arrays import Ints, Keys
+from revsent.text.keys import KeyTable, keys_of
+from revsent.text.markup import STAND_INS
+
+# Roles, ordered so that each one up to NEGATOR stops the reach of an earlier negator.
+TEXT_END, SENTENCE_END, CONTRAST, PAUSE, NEGATOR, OTHER = range(6)
+
+_VERBS = "ai are ca could did do does had has have is must need should was were wo would"
+_NEGATED_VERBS = [verb + "n't" for verb in _VERBS.split()]
+_CONTRACTIONS = [*_NEGATED_VERBS, *"i'm i've that's there's they're what's you're you've".split()]
+_NEGATORS = "not no never nothing none nobody nowhere neither nor without hardly barely"
+
+# Another way to write a word → the way that vocabularies spell it.
+SPELLINGS = {
+    **{word.replace("'", ""): word for word in _CONTRACTIONS},
+    **{chr(byte): name for name, byte in STAND_INS.items() if name},
+    "cannot": "can't",
+}
+_ROLES = {
+    **dict.fromkeys(SPELLINGS.values(), OTHER),
+    "\n": TEXT_END,
+    **dict.fromkeys(".!?;", SENTENCE_END),
+    **dict.fromkeys(["but", "however"], CONTRAST),
+    **dict.fromkeys([*",:()", "because", "though", "although", "except"], PAUSE),
+    **dict.fromkeys([*_NEGATORS.split(), *_NEGATED_VERBS], NEGATOR),
+}
+_WORDS = [*_ROLES, *SPELLINGS]
+_USUAL = [SPELLINGS.get(word, word) for word in _WORDS]
+_KEYS, _USUAL_KEYS = keys_of(_WORDS), keys_of(_USUAL)
+_ROLE_AT = np.array([_ROLES[word] for word in _USUAL], np.uint8)
+_TABLE = KeyTable(_KEYS)
+
+# A sieve on the keys' top bits spares most words the exact lookup.
+_SHIFT = np.array(64 - 14, np.uint64)
+_SIEVE = np.zeros(1 << 14, bool)
+_SIEVE[_KEYS >> _SHIFT] = True
+
+
+def read_grammar(keys: Keys) -> tuple[Ints, Ints]:
+    """The positions and roles of the grammar words. Their keys become the usual spelling's."""
+    maybe = _SIEVE.take((keys >> _SHIFT).view(np.int64), mode="wrap").nonzero()[0]
+    places = _TABLE.find(keys.take(maybe))
+    found = places < len(_WORDS)
+    positions, places = maybe[found], places[found]
+    keys[positions] = _USUAL_KEYS.take(places)
+    return positions, _ROLE_AT.take(places)

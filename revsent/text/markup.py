@@ -1,0 +1,123 @@
+"""HTML, emoticons and contact details.
+
+NumPy finds the few places where one could be, and a pattern is tried only there.
+"""
+
+import re
+from functools import lru_cache
+from itertools import product
+from string import ascii_lowercase, digits
+
+import numpy as np
+
+from revsent.arrays import Bools, Ints, ranges
+from revsent.reviews import NEWLINE
+from revsent.text.sheet import FOLD, SPACE, Sheet
+
+# What stands for each kind of match, and its pattern. In a pattern, \0 is a space.
+_LETTER = rb"[a-z0-9]"
+_TAGS = (
+    rb"a|b|i|u|p|br|hr|em|ul|ol|li|h[1-6]|t[dhr]|div|img|pre|sub|sup|body|code|font|html|span"
+    rb"|small|table|tbody|center|strong|spoiler|blockquote"
+)
+_PATH = rb"(?:[!#-;=?-~]*[a-z0-9/=])?"
+_DOMAIN = rb"[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){0,8}"
+_PATTERNS = {
+    "": rb"</?(?:%s)(?:\0[^<>\n=]{1,30}=[^<>\n]{0,999}|\0*/?)>" % _TAGS,
+    "<url>": rb"://%s|(?<=\bwww)\.%s%s|(?<=%s)\.(?:com|org|net|edu|gov|io|co\.uk)\b(?!@)%s"
+    % (_PATH, _DOMAIN, _PATH, _LETTER, rb"(?:/%s)?" % _PATH),
+    "<email>": rb"(?<=[\w\x80-\xbf])@%s\.[a-z]{2,24}\b" % _DOMAIN,
+    "<user>": rb"(?<!\w)@[\w\x80-\xdf]+(?:\.\w+)*",
+    "<number>": rb"\d{5,}(?:[\0.-]\d+)*|\d(?:[\0()./-]{0,2}\d){6,}",
+    ":)": rb"[:=][-']?[)\]]+",
+    ":(": rb"[:=][-']?(?:\(+(?!%s)|\[(?![\w/]))" % _LETTER,
+    ";)": rb";-?\)+",
+    ":D": rb"[:=;]-?d+(?!%s)" % _LETTER,
+    ":P": rb"[:=;]-?p+(?!%s)" % _LETTER,
+    ":/": rb"[:=]-?[/\\|](?![\w/\\])",
+    "<3": rb"<3+(?!\d|\0?(?:star|min|hour|day|week|month|year))",
+}
+_MARKUP = re.compile(b"|".join(b"(%s)" % pattern for pattern in _PATTERNS.values()))
+_ENTITY = re.compile(rb"&(?:amp;)?(#?\w{2,10};)")
+_ADDRESS_BYTES = (ascii_lowercase + digits + "._+-%").encode() + bytes(range(0x80, 0xE0))
+
+# A match leaves one control byte, which the tokenizer reads as its name. A tag leaves a space.
+STAND_INS = {name: NEWLINE + n if name else SPACE for n, name in enumerate(_PATTERNS)}
+_STAND_IN_OF_GROUP = np.array([SPACE, *STAND_INS.values()], np.uint8)
+_ADDRESSES = {list(_PATTERNS).index(name) + 1 for name in ("<url>", "<email>")}
+
+
+def _openings() -> Bools:
+    """Which pairs of bytes can begin a match, by `first << 8 | second`."""
+    table = np.zeros((256, 256), bool)
+    table[ord("@"), 1:] = True
+    for firsts, seconds in [(b"<", b"/3abcdefhilopstu"), (b":=;", b"-'()[]/\\|dp"), (b".", b"cegino")]:
+        table[tuple(zip(*product(firsts, seconds), strict=True))] = True
+    return table.ravel()
+
+
+_OPENINGS = _openings()
+
+
+@lru_cache(1024)
+def _unescape(name: bytes) -> bytes:
+    import html  # its table of names is slow to load, and most text has no use for it
+
+    entity = "&" + name.decode()
+    char = html.unescape(entity)
+    return (char if len(char) == 1 else entity).encode().translate(FOLD)
+
+
+def decode_entities(sheet: Sheet) -> None:
+    """`&amp;` → `&`, also where it was escaped twice."""
+    for match in _ENTITY.finditer(bytes(sheet.data)):
+        sheet.overwrite(*match.span(), _unescape(match[1]))
+    sheet.squeeze()
+
+
+def _long_number_starts(digits: Ints) -> Ints:
+    """Of the digits' positions, those that have four more close behind and none just before."""
+    dense = (digits[4:] - digits[:-4] <= 9).nonzero()[0]
+    return digits[dense[digits[dense] - digits[dense - 1] != 1]]
+
+
+def _candidates(sheet: Sheet, marks: Ints) -> Ints:
+    array = sheet.array
+    first = array.take(marks).astype(np.intp)
+    opening = _OPENINGS.take(first << 8 | array[1:].take(marks))
+    places = marks[opening]
+    is_digit = array - np.uint8(ord("0")) < 10
+    if np.count_nonzero(is_digit) >= 5:
+        places = np.concatenate([places, _long_number_starts(is_digit.nonzero()[0])])
+    if b"www." in sheet.data:
+        dots = marks[first == ord(".")]
+        places = np.concatenate([places, dots[array[dots - 1] == ord("w")]])
+    return places
+
+
+def _blank_line_breaks(sheet: Sheet, places: Ints) -> Ints:
+    """Blank `<br />`, often as common as all other markup together. Returns the other places."""
+    windows = np.ndarray(len(sheet.data) - 5, "S6", sheet.data, strides=1)
+    breaks = windows[places] == b"<br\0/>"
+    windows[places[breaks]] = b""
+    return places[~breaks]
+
+
+def replace_markup(sheet: Sheet, marks: Ints) -> None:
+    """Blank tags, and leave stand-ins for emoticons and contact details."""
+    places = _candidates(sheet, marks)
+    if not len(places):
+        return
+    data, found, reached = sheet.data, [], 0
+    for place in np.sort(_blank_line_breaks(sheet, places)).tolist():
+        if place >= reached and (match := _MARKUP.match(data, place)):
+            if match.lastindex in _ADDRESSES:  # found at its @ or dot, so it began earlier
+                before = data[max(reached, place - 80) : place]
+                place -= len(before) - len(before.rstrip(_ADDRESS_BYTES))
+                while data[place] & 0xC0 == 0x80:
+                    place += 1
+            reached = match.end()
+            found += (place, reached, match.lastindex or 0)
+    starts, ends, groups = np.array(found, np.intp).reshape(-1, 3).T
+    sheet.array[ranges(starts, ends)] = SPACE
+    sheet.array[starts] = _STAND_IN_OF_GROUP[groups]

@@ -1,0 +1,49 @@
+"""A batch of texts that is cleaned in place, and remembers where each byte came from."""
+
+import numpy as np
+
+from revsent.arrays import Bytes, Ints
+from revsent.reviews import NEWLINE, Texts
+
+SPACE = 0  # zero, so that the spaces after a word add nothing to its key
+DROP = 0xFF  # never occurs in UTF-8: marks a byte for `squeeze` to remove
+MARGIN = 40  # spaces at the end, so that looking ahead (or, by wrapping, behind) stays in bounds
+
+# Lower case, with white space and control characters as SPACE.
+FOLD = bytes(33) + bytes(range(33, 256)).lower().replace(b"`", b"'").replace(b"\x7f", b"\0")
+_BLANK = bytes(MARGIN)
+
+
+class Sheet:
+    """`data` and `array` are two views of the same bytes. Only the end of a text is a newline.
+
+    An edit never grows the text: it overwrites, and fills what is left with SPACE or DROP.
+    """
+
+    def __init__(self, texts: Texts) -> None:
+        self._hold(bytearray(texts.data).translate(FOLD) + _BLANK)
+        self.array[texts.offsets[1:] - 1] = NEWLINE
+        self._before_squeezes: list[Bytes] = []
+
+    def _hold(self, data: bytearray) -> None:
+        self.data = data
+        self.array: Bytes = np.frombuffer(data, np.uint8)
+
+    def overwrite(self, start: int, end: int, new: bytes) -> None:
+        """Replace a span with something that is no longer."""
+        if len(new) <= end - start:
+            self.data[start:end] = new.ljust(end - start, b"\xff")
+
+    def squeeze(self) -> None:
+        """Remove every DROP."""
+        if DROP in self.data:
+            self._before_squeezes.append(self.array)
+            self._hold(self.data.replace(b"\xff", b""))
+
+    def origin(self, positions: Ints) -> Ints:
+        """Where these bytes were in the raw text."""
+        for before in reversed(self._before_squeezes):
+            dropped = (before == DROP).nonzero()[0]
+            gaps = dropped - np.arange(len(dropped))
+            positions = positions + gaps.searchsorted(positions, "right")
+        return positions

@@ -1,0 +1,112 @@
+"""The one tokenizer. Python never loops over words."""
+
+import numpy as np
+
+from revsent.arrays import Bools, Bytes, Ints, Keys, ranges, scramble
+from revsent.reviews import Texts
+from revsent.text import grammar
+from revsent.text.cleaning import APOSTROPHE, clean, is_alphanumeric
+from revsent.text.keys import WORD_BYTES, followed_by, word_keys
+from revsent.text.sheet import MARGIN
+from revsent.text.unicode import solo_characters
+
+NEGATION_REACH = 4  # words; measured in docs/model.md
+
+
+def token_edges(array: Bytes, ascii_only: bool) -> Ints:
+    """Where each token starts, and then where the last one ends.
+
+        array   n o t · b a d ! ⏎
+        edges   0       4     7 8 9
+    """
+    in_word = is_alphanumeric(array) | (array == APOSTROPHE)
+    starts = array.astype(bool)
+    starts[1:] ^= in_word[1:] & in_word[:-1]
+    if not ascii_only:
+        solo_starts, solo_ends = solo_characters(array)
+        starts[solo_ends] = array.take(solo_ends)
+        starts[solo_starts] = True
+    starts[-MARGIN] = True
+    return starts.nonzero()[0]
+
+
+class Tokens:
+    """The tokens of a batch of texts, in one row. Each text closes with an end token.
+
+        text     not  bad  !  ⏎  fine  ⏎
+        keys      k    k   k  k   k    k
+        offsets   0               4       6
+    """
+
+    def __init__(self, keys: Keys) -> None:
+        self.keys = keys
+        self.marks, self.roles = grammar.read_grammar(keys)
+        ends = self.marks[self.roles == grammar.TEXT_END]
+        self.offsets = np.zeros(len(ends) + 1, np.intp)
+        self.offsets[1:] = ends + 1
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def negated(self) -> Ints:
+        """The words within reach of a negator, up to the next pause."""
+        negators = self.marks[self.roles == grammar.NEGATOR]
+        if not len(negators):
+            return negators
+        stops = self.marks[self.roles <= grammar.NEGATOR]
+        starts = negators + 1
+        return ranges(starts, np.minimum(stops[stops.searchsorted(starts)], starts + NEGATION_REACH))
+
+    def contrasts(self) -> tuple[Ints, Ints, Ints]:
+        """For the last `but` of each sentence: where the sentence starts, the word, and its end."""
+        kept = self.roles <= grammar.CONTRAST
+        marks, is_contrast = self.marks[kept], self.roles[kept] == grammar.CONTRAST
+        last = (is_contrast[:-1] > is_contrast[1:]).nonzero()[0]
+        if not len(last):
+            return last, last, last
+        breaks = np.concatenate([[-1], marks[~is_contrast]])
+        turns = marks[last]
+        return breaks[breaks.searchsorted(turns) - 1] + 1, turns, marks[last + 1]
+
+    def fingerprints(self) -> Keys:
+        """A key for each text, shared by texts that differ only in case, spacing or markup."""
+        previous = np.roll(self.keys, 1)  # before a text's first word there is always an end token
+        pairs = scramble(followed_by(previous, self.keys))
+        return scramble(np.add.reduceat(pairs, self.offsets[:-1]))
+
+
+class Tokenized(Tokens):
+    """Tokens that still know the text they were cut from."""
+
+    def __init__(self, texts: Texts) -> None:
+        self.texts = texts
+        self.sheet = sheet = clean(texts)
+        self.edges = token_edges(sheet.array, sheet.data.isascii())
+        super().__init__(word_keys(sheet.data, self.edges))
+
+    def is_word(self) -> Bools:
+        """Which tokens are words, numbers or emoji, and not punctuation, stand-ins or ends."""
+        return is_alphanumeric(self.sheet.array.take(self.edges[:-1]))
+
+    def characters(self) -> Ints:
+        """The length of each token."""
+        array = self.sheet.array
+        begins_character = (array != 0) & (array & 0xC0 != 0x80)
+        return np.add.reduceat(begins_character, self.edges[:-1], dtype=np.int32)  # type: ignore[no-any-return]
+
+    def spell(self, positions: Ints) -> list[str]:
+        """The tokens at these positions, as a vocabulary writes them."""
+        data = self.sheet.data
+        windows = np.ndarray((len(data) - WORD_BYTES, WORD_BYTES), np.uint8, data, strides=(1, 1))
+        starts = self.edges[positions]
+        inside = np.arange(WORD_BYTES) < (self.edges[positions + 1] - starts)[:, None]
+        padded = (windows[starts] * inside).view(f"S{WORD_BYTES}").ravel().tolist()
+        words = (word.decode(errors="ignore") for word in padded)
+        return [grammar.SPELLINGS.get(word, word) for word in words]
+
+    def spans(self) -> tuple[Ints, Ints]:
+        """Where each token starts and ends in the raw bytes."""
+        inked = np.concatenate([[0], self.sheet.array.astype(bool).cumsum()])
+        starts = self.edges[:-1]
+        ends = starts + np.diff(inked[self.edges])
+        return self.sheet.origin(starts), self.sheet.origin(ends)

@@ -1,0 +1,138 @@
+"""Folding of everything beyond ASCII. The work is in proportion to how much of it there is."""
+
+import re
+import sys
+import unicodedata
+
+import numpy as np
+
+from revsent.arrays import Bytes, Ints
+from revsent.text.sheet import DROP, FOLD, Sheet
+
+# Scripts in which a character is a token: they use no spaces, or (Hangul) join endings to words.
+# Each range starts and ends on a multiple of 64, so a character's first two bytes decide.
+_SOLO_RANGES = [
+    (0x0E00, 0x10C0),  # Thai, Lao, Tibetan, Burmese
+    (0x1780, 0x1800),  # Khmer
+    (0x2000, 0x2C00),  # symbols, older emoji
+    (0x2E80, 0xA4C0),  # kana, Chinese characters
+    (0xAC00, 0xD800),  # Hangul
+    (0xF900, 0xFB00),  # more Chinese characters
+    (0x1F000, 0x33000),  # emoji, rare Chinese characters
+]
+_LOOKALIKES = {"‘’‚‛ʼ´′": "'", "“”„«»「」『』": '"', "。।۔": ".", "、،": ",", "؟": "?", "‐‑‒–": "-"}
+_INVISIBLE = re.compile("[\ufe00-\ufe0f\u20e3\U0001f3fb-\U0001f3ff]")  # emoji style, skin tones
+# A character and the accents, voicing marks or Hangul letters that combine with it.
+_COMBINING = re.compile(rb"(?:\xcc.|\xcd[\x80-\xaf]|\xe3\x82[\x99\x9a]|\xe1[\x85-\x87].){1,8}")
+
+# What is known of each code point, filled in as they are met. Untouched pages cost nothing.
+_UNMET, _PLAIN, _LETTER, _CHANGES, _COMBINES = range(5)
+_state = np.zeros(sys.maxunicode + 1, np.uint8)
+_folded = np.zeros(sys.maxunicode + 1, "<u4")  # its replacement's bytes, filled out with DROP
+
+
+def _solo_table() -> Bytes:
+    """From a character's first two bytes to its width if it is a token alone, else 0."""
+    table = np.zeros((256, 256), np.uint8)
+    for low, high in _SOLO_RANGES:
+        for point in range(low, high, 64 if low < 0x10000 else 4096):
+            encoded = chr(point).encode()
+            table[encoded[0], encoded[1]] = len(encoded)
+    return table.ravel()
+
+
+_SOLO_WIDTH = _solo_table()
+
+
+def fold_character(char: str) -> str:
+    """What the tokenizer reads in place of a character beyond ASCII."""
+    category = unicodedata.category(char)
+    if _INVISIBLE.match(char) or (category == "Cf" and char != "\u200b"):
+        return ""
+    for chars, plain in _LOOKALIKES.items():
+        if char in chars:
+            return plain
+    if category == "Sc":
+        return "$"
+    if category == "So" and not char.isalpha():
+        first, second = char.encode()[:2]
+        return char if _SOLO_WIDTH[first << 8 | second] and not "─" <= char <= "▟" else " "
+    for form in (unicodedata.normalize("NFKC", char).lower(), char.lower()[0]):
+        if len(form.encode()) <= len(char.encode()):
+            # Emoji newer than this Python's Unicode tables are unassigned (Cn) to it.
+            wanted = form.isascii() or category[0] in "LM" or category in ("Nd", "Cn")
+            return form.replace("ς", "σ") if wanted else " "
+    return char if category[0] in "LM" else " "
+
+
+def _meet(points: Ints) -> None:
+    for point in set(points.tolist()):
+        char = chr(point)
+        folded = fold_character(char)
+        _folded[point] = int.from_bytes(folded.encode().translate(FOLD).ljust(4, b"\xff"), "little")
+        # The state is written last, so another thread never sees it without the replacement.
+        if _COMBINING.match(char.encode()):
+            _state[point] = _COMBINES
+        else:
+            _state[point] = _CHANGES if folded != char else _LETTER if char.isalpha() else _PLAIN
+
+
+def _characters(array: Bytes) -> tuple[Ints, Ints, Bytes]:
+    """The position, code point and state of each character beyond ASCII."""
+    starts = (array >= 0xC0).nonzero()[0]
+    text = array[array >= 0x80].tobytes().decode()
+    points = np.frombuffer(text.encode("utf-32-le"), "<u4").astype(np.intp)
+    states = _state.take(points)
+    if not states.all():
+        _meet(points[states == _UNMET])
+        states = _state.take(points)
+    return starts, points, states
+
+
+def _compose(sheet: Sheet) -> None:
+    """Join letters and their accents, as NFC does."""
+    for match in _COMBINING.finditer(bytes(sheet.data)):
+        start, end = max(match.start() - 1, 0), match.end()
+        while sheet.data[start] & 0xC0 == 0x80:
+            start -= 1
+        if sheet.data[start] != DROP:
+            composed = unicodedata.normalize("NFC", sheet.data[start:end].decode())
+            sheet.overwrite(start, end, composed.encode())
+    sheet.squeeze()
+
+
+def _write(array: Bytes, starts: Ints, points: Ints, replacements: Ints) -> None:
+    """Overwrite characters, each with as many bytes of its replacement as it is wide."""
+    new = replacements.view(np.uint8).reshape(-1, 4)
+    array[starts], array[starts + 1] = new[:, 0], new[:, 1]
+    for byte, smallest in ((2, 0x800), (3, 0x10000)):
+        wide = (points >= smallest).nonzero()[0]
+        array[starts[wide] + byte] = new[wide, byte]
+
+
+def fold_unicode(sheet: Sheet) -> None:
+    """Lower the case, compose accents, make punctuation plain and shorten stretched letters."""
+    starts, points, states = _characters(sheet.array)
+    if states.max() == _COMBINES:
+        _compose(sheet)
+        starts, points, states = _characters(sheet.array)
+    folded = _folded.take(points)
+    changing = states == _CHANGES
+
+    # The third of three equal letters side by side. Only two-byte scripts stretch their words.
+    third = ((folded[2:] == folded[1:-1]) & (folded[2:] == folded[:-2])).nonzero()[0] + 2
+    third = third[(starts[third] - starts[third - 2] == 4) & (points[third] < 0x800)]
+    folded[third], changing[third] = 0xFFFFFFFF, True
+
+    changed = changing.nonzero()[0]
+    _write(sheet.array, starts[changed], points[changed], folded[changed])
+    sheet.squeeze()
+
+
+def solo_characters(array: Bytes) -> tuple[Ints, Ints]:
+    """The start and end of each character that is a token by itself."""
+    starts = (array >= 0xE0).nonzero()[0]
+    widths = _SOLO_WIDTH.take(array.take(starts).astype(np.intp) << 8 | array[1:].take(starts))
+    solo = widths > 0
+    starts = starts[solo]
+    return starts, starts + widths[solo]

@@ -1,0 +1,121 @@
+"""Reviews made ready to fit: as a matrix, in an order of their own, and split into folds."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from revsent.arrays import Bools, Floats, Ints, Keys, run_starts, scramble
+from revsent.errors import RevsentError
+from revsent.features import DenseSet, Features
+from revsent.features.vocabulary import Vocabulary
+from revsent.maths.logistic import Problem, targets
+from revsent.maths.matrix import Matrix
+from revsent.options import Training
+from revsent.parallel import ordered_map
+from revsent.reviews import Reviews, Texts
+from revsent.text.corpus import Corpus
+from revsent.text.tokens import Tokenized
+
+# Is told the stage, the share of it that is done (if known) and the loss (if there is one).
+Progress = Callable[[str, float | None, float | None], None]
+
+FOLDS = 5
+ENOUGH_HELD_OUT = 2500  # rows: an accuracy is then good to about ±1.5 points
+MOST_WEIGHTS = 800_000  # of each kind of term, over all classes
+
+
+@dataclass(frozen=True)
+class Dataset:
+    order: Ints  # which review each row is
+    labels: Ints
+    fingerprints: Keys
+    problem: Problem
+    folds: list[Bools]  # each marks the rows that it holds out
+    vocabulary: Vocabulary | None
+    dense: tuple[DenseSet, ...]
+
+    @property
+    def held_out(self) -> Ints:
+        """The rows of each fold in turn."""
+        return np.concatenate([self.labels[:0], *(fold.nonzero()[0] for fold in self.folds)])
+
+
+def min_counts(tokens: int) -> tuple[int, int, int]:
+    """How often a word, a pair and a triple must occur. In a small corpus every word is precious."""
+    return (1, 2, 3) if tokens < 300_000 else (2, 3, 5) if tokens < 3_000_000 else (3, 4, 6)
+
+
+def read_corpus(
+    texts: Texts, dense: Features, jobs: int | None, progress: Progress
+) -> tuple[Corpus, Floats]:
+    """The texts' tokens and their dense features, in one pass."""
+    blocks: list[Floats] = []
+
+    def read(batch: Texts) -> tuple[Tokenized, Floats]:
+        tokens = Tokenized(batch)
+        return tokens, dense.transform_dense(tokens)
+
+    def batches() -> Iterator[Tokenized]:
+        done = 0
+        for tokens, block in ordered_map(read, texts.batches(dense.batch_bytes), jobs):
+            blocks.append(block)
+            progress("Reading the words", (done := done + len(block)) / len(texts), None)
+            yield tokens
+
+    progress("Reading the words", 0, None)
+    return Corpus(batches(), len(texts.data)), np.vstack(blocks)
+
+
+def shuffle(fingerprints: Keys, labels: Ints, dense: Floats, seed: int) -> Ints:
+    """An order that depends on the reviews and the seed alone, with duplicates side by side."""
+    salt = scramble(np.array([seed % 2**64], np.uint64))
+    return np.lexsort((dense.sum(axis=1), labels, scramble(fingerprints ^ salt)))
+
+
+def split(fingerprints: Keys, labels: Ints, validation: float | None) -> list[Bools]:
+    """Folds with each class in proportion, and all copies of a text in the same one.
+
+    By default a small set is held out a fifth at a time, and a large one only once.
+    """
+    starts = run_starts(fingerprints)
+    by_class = labels[starts].argsort(kind="stable")
+    turn = np.empty(len(starts), np.intp)
+    turn[by_class] = np.arange(len(starts))
+    turn = turn.repeat(np.diff(starts, append=len(labels)))
+    if validation:
+        folds = [np.floor((turn + 1) * validation) > np.floor(turn * validation)]
+    else:
+        parts = FOLDS if len(labels) < 2 * FOLDS * ENOUGH_HELD_OUT else 2 * FOLDS
+        needed = -(-ENOUGH_HELD_OUT * parts // len(starts))
+        folds = [turn % parts == part for part in range(min(needed, parts))]
+    return [fold for fold in folds if fold.any() and not fold.all()]
+
+
+def prepare(
+    reviews: Reviews,
+    ngrams: bool,
+    dense: tuple[DenseSet, ...],
+    options: Training,
+    jobs: int | None,
+    progress: Progress,
+) -> Dataset:
+    corpus, block = read_corpus(reviews.texts, Features(None, dense), jobs, progress)
+    order = shuffle(corpus.fingerprints, reviews.labels, block, options.seed)
+    labels, fingerprints = reviews.labels[order], corpus.fingerprints[order]
+    y = targets(labels, len(reviews.classes))
+
+    x, vocabulary = Matrix.of_dense(block[order]), None
+    if ngrams:
+        progress("Choosing the vocabulary", None, None)
+        most = MOST_WEIGHTS // max(y.shape[1], 2)
+        vocabulary = Vocabulary(corpus, min_counts(len(corpus.ids)), most, jobs)
+        if not vocabulary.index.width:
+            raise RevsentError("The reviews hold no words. Is it the wrong column? Pass --text-column.")
+        x = replace(vocabulary.matrix(order), dense=x.dense)
+
+    sizes = np.bincount(labels)
+    importance = len(labels) / len(sizes) / sizes[labels] if options.balance else np.ones(len(labels))
+    problem = Problem(x, y, importance, np.zeros_like(y))
+    folds = split(fingerprints, labels, options.validation)
+    return Dataset(order, labels, fingerprints, problem, folds, vocabulary, dense)

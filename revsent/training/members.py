@@ -1,0 +1,69 @@
+"""The cheap models that the default fit blends, from heavily to lightly regularised."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from revsent.arrays import Bools, Floats
+from revsent.maths.blend import fit_blend
+from revsent.maths.logistic import Linear, Problem
+from revsent.maths.matrix import Matrix
+from revsent.maths.solvers import converge
+from revsent.maths.stochastic import descend, weigh_evidence
+from revsent.training.dataset import Dataset
+from revsent.training.start import Start
+
+U = dict(rates=(1.0, 4.0, 10.0), bayes=0.3, light=0.2, full=0.7, start=1.0, corr=0.7, own=0.3, rrate=(1.0, 2.0), gain=0.01, dense=0.3, ridge=30.)
+TRUST = np.array([1, 0.4, 0.2])  # of a word, a pair and a triple: phrases repeat what their words say
+START = "start"
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    usual: float  # its share of the blend when the held-out rows say nothing
+    linear: Linear  # over the columns from `first` on
+    first: int = 0
+    needs_start: bool = False
+
+    def widened(self, width: int) -> Linear:
+        """The model over every column."""
+        weights = np.zeros((width, len(self.linear.bias)), order="F")
+        weights[self.first : self.first + len(self.linear.weights)] = self.linear.weights
+        return Linear(weights, self.linear.bias)
+
+
+def _fit_dense(problem: Problem, block: Floats) -> Linear:
+    """L2 on standardised columns, with the standardising folded back into the weights."""
+    mean, spread = block.mean(axis=0), block.std(axis=0)
+    spread[spread < 1e-9] = 1
+    standard = replace(problem, x=Matrix.of_dense((block - mean) / spread))
+    l2 = max(1, U["ridge"] * block.shape[1] / 384) / problem.importance.sum()
+    fitted = converge(standard, l2=l2, tolerance=1e-5)
+    weights = fitted.weights / spread[:, None]
+    return Linear(weights, fitted.bias - (weights * mean[:, None]).sum(axis=0))
+
+
+def fit_members(data: Dataset, start: Start | None, held_out: Bools) -> Iterator[Member]:
+    """Every candidate, fitted without the held-out rows."""
+    problem = data.problem.without(held_out)
+    x, k = problem.x, problem.y.shape[1]
+    if start:  # its scores are added to those of this empty model
+        yield Member(START, U["start"], Linear(np.zeros((0, k)), np.zeros(k)), needs_start=True)
+    if data.vocabulary:
+        evidence = weigh_evidence(problem, TRUST[data.vocabulary.sizes - 1])
+        light, *_, full = descend(problem, evidence, U["rates"])
+        yield Member("naive Bayes", U["bayes"], Linear(evidence.ratios, np.zeros(k)))
+        yield Member("one pass", U["light"], light)
+        yield Member("three passes", U["full"], full)
+        if start:
+            scores, unseen = start.scores[None], problem.importance * ~start.seen
+            given = replace(problem, offset=fit_blend(scores, problem.y, unseen, np.ones(1))(scores))
+            *_, corrections = descend(given, evidence, U["rrate"])
+            yield Member("corrections", U["corr"], corrections, needs_start=True)
+    first = x.terms
+    for features in data.dense:
+        block = x.dense[:, first - x.terms :][:, : len(features.names)]
+        yield Member(features.kind, U["dense"] if first else 1.0, _fit_dense(problem, block), first)
+        first += len(features.names)

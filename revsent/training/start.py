@@ -1,0 +1,94 @@
+"""Starting from another model: its scores are taken as given, and only the difference is fitted."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from revsent.arrays import Bools, Floats
+from revsent.errors import RevsentError, listed
+from revsent.features import Features
+from revsent.features.ngrams import Ngrams
+from revsent.labels import leaning
+from revsent.maths.logistic import Linear
+from revsent.model import Model
+from revsent.reviews import Reviews, Texts
+from revsent.text.tokens import Tokenized
+from revsent.training.dataset import Dataset
+
+# When the built-in model is only on offer, these rule it out before any time is spent on it.
+MOST_ROWS = 50_000  # with more, the rows teach all that it could
+MOST_SEEN = 0.5  # the share of the rows that it was trained on
+LEAST_KNOWN = 0.7  # the share of the words that it knows; English reviews are above 0.85
+
+
+@dataclass(frozen=True)
+class Start:
+    model: Model  # with the classes being trained
+    scores: Floats  # its z for each row of the dataset
+    required: bool
+    seen: Bools  # rows that it may have been trained on, which can judge nothing
+
+
+class Unsuitable(Exception):
+    """Why the model on offer is passed over."""
+
+
+def _with_classes(model: Model, classes: tuple[str, ...]) -> Model | None:
+    """The model, scoring these classes: it can, if both run from negative to positive."""
+    if model.classes == classes:
+        return model
+    old, new = leaning(model.classes), leaning(classes)
+    if old is None or new is None:
+        return None
+    old = np.ones(1) if len(old) == 2 else 2 * (old - old.mean()) / old.var() / len(old)
+    new = np.diff(new) / 2 if len(new) == 2 else new * (len(new) - 1) ** 0.5 / 2
+    mapping = np.outer(old, new)
+    weights = np.asfortranarray(np.einsum("ti,ij->tj", model.linear.weights, mapping))
+    return replace(model, classes=classes, linear=Linear(weights, model.linear.bias @ mapping))
+
+
+def _known_share(model: Model, reviews: Reviews, data: Dataset) -> float:
+    assert model.features.ngrams
+    tokens = Tokenized(Texts.of([reviews.texts[row][:1000] for row in data.order[:300]]))
+    words, index = tokens.keys[tokens.is_word()], model.features.ngrams.index
+    return np.count_nonzero(index.table.find(words) < index.width) / max(len(words), 1)
+
+
+def start_from(model: Model, required: bool, reviews: Reviews, data: Dataset, jobs: int | None) -> Start:
+    """Raises Unsuitable if the model is not required and cannot help."""
+    adapted = _with_classes(model, reviews.classes)
+    if not adapted and required:
+        raise RevsentError(
+            f"--from: that model's classes are {listed(model.classes)}, and these reviews have "
+            f"{listed(reviews.classes)}. Pass --from scratch."
+        )
+    if not adapted:
+        raise Unsuitable("these labels are not sentiment")
+    seen, share = np.zeros(len(reviews), bool), 0.0
+    if model.seen:
+        seen, share = model.seen.suspects(data.fingerprints)
+    if not required:
+        if share > MOST_SEEN:
+            raise Unsuitable("the built-in model has already seen these reviews")
+        if len(reviews) > MOST_ROWS:
+            raise Unsuitable("these reviews are enough by themselves")
+        if _known_share(model, reviews, data) < LEAST_KNOWN:
+            raise Unsuitable("the built-in model knows too few of these words")
+    return Start(adapted, adapted.predict(reviews.texts, jobs=jobs).scores[data.order], required, seen)
+
+
+def add(model: Model, other: Model, share: float) -> Model:
+    """One model whose z is `model`'s + share · `other`'s. It has all of `other`'s dense sets."""
+    mine, theirs = model.features, other.features
+    names = [name for features in (theirs, mine) if features.ngrams for name in features.ngrams.names]
+    columns: dict[str, int] = {}
+    places = [columns.setdefault(name, len(columns)) for name in names]
+    features = Features(Ngrams(list(columns)) if columns else None, mine.dense)
+    spans, used = features.columns(), 0
+    weights = np.zeros((len(features.names), len(model.linear.bias)), order="F")
+    for part, scale in ((other, share), (model, 1.0)):
+        for kind, span in part.features.columns().items():
+            target = places[used : (used := used + span.stop)] if kind == Ngrams.kind else spans[kind]
+            weights[target] += scale * part.linear.weights[span]
+    bias = model.linear.bias + share * other.linear.bias
+    return replace(model, features=features, linear=Linear(weights, bias))

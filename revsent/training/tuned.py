@@ -1,0 +1,74 @@
+"""The default fit, which needs no tuning.
+
+Held-out scores decide how much of each member goes into the result. That one step chooses the
+regularisation, the pull toward a starting model and the weight of an encoder, and calibrates.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from revsent.arrays import Bools, Floats, Ints
+from revsent.maths.blend import Blend, fit_blend
+from revsent.maths.logistic import Linear, mean_loss
+from revsent.parallel import ordered_map
+from revsent.training.dataset import FOLDS, Dataset, Progress
+from revsent.training.fit import Fit
+from revsent.training.members import START, U, Member, fit_members
+from revsent.training.start import Start
+
+LONG_ROW = 200  # entries; with shorter rows, threads wait on each other more than they gain
+
+
+@dataclass(frozen=True)
+class _Trial:
+    blend: Blend
+    scores: Floats
+    loss: float
+
+
+def _try(data: Dataset, rows: Ints, scores: Floats, usual: Floats) -> _Trial:
+    """Blend the members' scores for these rows. Each is judged by a blend fitted without it too."""
+    y, importance = data.problem.y[rows], data.problem.importance[rows]
+    parts, z = data.fingerprints[rows] % np.uint64(FOLDS), np.zeros_like(y)
+    for mine in parts == np.arange(FOLDS, dtype=np.uint64)[:, None]:
+        z[mine] = fit_blend(scores, y, importance * ~mine, usual)(scores[:, mine])
+    loss = mean_loss(z, y, importance)[0] if len(rows) else 0.0
+    return _Trial(fit_blend(scores, y, importance, usual), z, loss)
+
+
+def fit_tuned(data: Dataset, start: Start | None, jobs: int | None, progress: Progress) -> Fit:
+    x = data.problem.x
+
+    def run(held_out: Bools) -> tuple[list[Member], Floats]:
+        members, unseen = list(fit_members(data, start, held_out)), x[held_out]
+        scores = np.array([member.widened(x.width)(unseen) for member in members])
+        if start:
+            scores[0] += start.scores[held_out]
+        return members, scores
+
+    splits, held = [*data.folds, np.zeros(len(x), bool)], []  # the last holds nothing out
+    progress("Fitting", 0, None)
+    threads = jobs if len(x.columns) > LONG_ROW * len(x) else 1
+    for members, scores in ordered_map(run, splits, threads):  # noqa: B007 - the last are kept
+        held.append(scores)
+        progress("Fitting", len(held) / len(splits), None)
+
+    rows, scores = data.held_out, np.concatenate(held, axis=1)
+    if start:
+        rows, scores = rows[fair := ~start.seen[rows]], scores[:, fair]
+    usual, own = np.array([m.usual for m in members]), np.array([not m.needs_start for m in members])
+    trial = _try(data, rows, scores[own], usual[own])
+    helped = start and _try(data, rows, scores, np.where(own, usual * U["own"], usual))
+    if start and helped and (start.required or helped.loss <= trial.loss * (1 - U["gain"])):
+        trial = helped
+    else:
+        members = [member for member in members if not member.needs_start]
+
+    weights, bias = np.zeros((x.width, len(trial.blend.bias)), order="F"), trial.blend.bias
+    shares = dict(zip([member.name for member in members], trial.blend.shares.tolist(), strict=True))
+    for member in members:
+        weights += shares[member.name] * member.widened(x.width).weights
+        bias = bias + shares[member.name] * member.linear.bias
+    notes = {"solver": "auto", "blend": {name: round(share, 3) for name, share in shares.items()}}
+    return Fit(Linear(weights, bias), shares.get(START, 0), rows, trial.scores, notes)
