@@ -1,0 +1,49 @@
+"""Sentiment by logistic regression, explained word by word.
+
+>>> import revsent
+>>> revsent.load().predict("Great movie").labels.tolist()
+['positive']
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from revsent.analysis.evaluate import Evaluation
+    from revsent.analysis.explain import Explanation
+    from revsent.api import evaluate, explain, load, save, train
+    from revsent.errors import RevsentError
+    from revsent.model import Model, Predictions
+
+__version__ = "0.1.0"
+__all__ = [
+    "Evaluation",
+    "Explanation",
+    "Model",
+    "Predictions",
+    "RevsentError",
+    "evaluate",
+    "explain",
+    "load",
+    "save",
+    "train",
+]
+_HOMES = {
+    "Evaluation": "analysis.evaluate",
+    "Explanation": "analysis.explain",
+    "Model": "model",
+    "Predictions": "model",
+    "RevsentError": "errors",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Names load on first use, so that `revsent --help` does not wait for NumPy."""
+    if name not in __all__:
+        raise AttributeError(f"module 'revsent' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"revsent.{_HOMES.get(name, 'api')}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -13,7 +13,7 @@ Keys = NDArray[np.uint64]  # evenly spread 64-bit hashes
 Strings = NDArray[np.str_]
 
 
-def offsets_of(lengths: Ints) -> Ints:
+def offsets_of(lengths: Ints | Bools) -> Ints:
     """Where runs of these lengths begin, and where the last one ends: [2, 3] → [0, 2, 5]."""
     offsets = np.zeros(len(lengths) + 1, np.intp)
     np.cumsum(lengths, out=offsets[1:])

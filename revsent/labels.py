@@ -56,6 +56,11 @@ def is_missing(label: str) -> bool:
     return label in _MISSING
 
 
+def is_label_value(label: str) -> bool:
+    """Whether a tidy label is a polarity word or a rating."""
+    return label in POLARITY_WORDS or bool(rating_of(label) or _LIKERT.fullmatch(label))
+
+
 def leaning(classes: tuple[str, ...]) -> Floats | None:
     """Where each class lies from negative (-1) to positive (1), if the classes lie on such a line."""
     if set(classes) <= set(POLARITIES):
@@ -278,7 +283,7 @@ def label_reviews(
     classes = wanted or _ordered(set(mapping.values()))
     if len(classes) > MAX_CLASSES:
         raise RevsentError(
-            f"{places.names[0]}: {len(classes):,} different labels, and the limit is {MAX_CLASSES} "
+            f"{places.source}: {len(classes):,} different labels, and the limit is {MAX_CLASSES} "
             f"classes. Is {quoted(column or 'labels')} the wrong column? Pass --label-column."
         )
     for label, name in mapping.items():
@@ -299,5 +304,28 @@ def label_reviews(
     kept = outcome < len(classes)
     if not kept.any():
         reasons = ", ".join(f"{skip.count:,} with {skip.reason}" for skip in skipped)
-        raise RevsentError(f"{places.names[0]}: no review has both text and a class ({reasons or 'no rows'}).")
+        raise RevsentError(f"{places.source}: no review has both text and a class ({reasons or 'no rows'}).")
     return Reviews(texts.select(kept), outcome[kept], classes, places.select(kept), mapping, skipped)
+
+
+def merge(parts: list[Reviews]) -> Reviews:
+    """Reviews that were labelled in different ways, as one set."""
+    if len(parts) == 1:
+        return parts[0]
+    classes = parts[0].classes
+    if any(part.classes != classes for part in parts):
+        classes = _ordered({name for part in parts for name in part.classes})
+        if not set(classes) <= set(POLARITIES):
+            raise RevsentError(
+                f"{parts[0].places.source} and {parts[1].places.source} are labelled in different "
+                f"ways ({listed(classes)}). Use one kind of label in both."
+            )
+    places = [part.places for part in parts]
+    return Reviews(
+        Texts.concatenate([part.texts for part in parts]),
+        np.concatenate([np.array([classes.index(n) for n in part.classes])[part.labels] for part in parts]),
+        classes,
+        Places(places[0].names, np.hstack([p.sources for p in places]), np.hstack([p.rows for p in places])),
+        {label: name for part in parts for label, name in part.mapping.items()},
+        [skip for part in parts for skip in part.skipped],
+    )

@@ -99,12 +99,30 @@ class Texts:
             return self
         return Texts.of_spans(self.array, self.offsets[:-1][wanted], self.offsets[1:][wanted] - 1)
 
+    def without(self, positions: Ints) -> Texts:
+        """The texts with the bytes at these rising positions taken out."""
+        if not len(positions):
+            return self
+        marked = bytearray(self.data)
+        np.frombuffer(marked, np.uint8)[positions] = 0xFF  # which UTF-8 never holds
+        return Texts(bytes(marked.replace(b"\xff", b"")), self.offsets - positions.searchsorted(self.offsets))
+
     def batches(self, size: int = BATCH_BYTES) -> list[Texts]:
         """The same texts in groups small enough to be worked on in the processor's cache."""
         if len(self.data) <= size:
             return [self]
         groups = (self.offsets[r.start : r.stop + 1] for r in batches(self.offsets, size))
         return [Texts(self.data[edges[0] : edges[-1]], edges - edges[0]) for edges in groups]
+
+
+def inserted(array: Bytes, places: Ints, pieces: bytes, sizes: Ints) -> bytes:
+    """The bytes, with the next `size` bytes of `pieces` put in before each of the rising places."""
+    ends = places + sizes.cumsum()
+    woven = np.empty(len(array) + len(pieces), np.uint8)
+    is_new = covered(ends - sizes, ends, len(woven))
+    woven[is_new] = np.frombuffer(pieces, np.uint8)
+    woven[~is_new] = array
+    return woven.tobytes()
 
 
 def as_string(value: Any) -> str:
@@ -149,6 +167,11 @@ class Places:
 
     def __getitem__(self, review: int) -> str:
         return f"{self.names[self.sources[review]]}, row {self.rows[review]}"
+
+    @property
+    def source(self) -> str:
+        """The name of the first review's source."""
+        return self.names[self.sources[0] if len(self.sources) else 0]
 
     def select(self, wanted: Bools) -> Places:
         return Places(self.names, self.sources[wanted], self.rows[wanted])

@@ -48,6 +48,10 @@ class Features:
         """An encoder is slow enough to want small batches, so that progress shows."""
         return BATCH_BYTES // (8 if any(each.kind == "encoder" for each in self.dense) else 1)
 
+    @property
+    def width(self) -> int:
+        return sum(len(features.names) for features in self.sets)
+
     def columns(self) -> dict[str, slice]:
         """Which columns each kind of set fills."""
         spans, start = {}, 0

@@ -7,20 +7,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from revsent.arrays import Floats, Keys
+from revsent.arrays import Floats
 from revsent.reviews import Texts
-from revsent.text.keys import KeyTable, followed_by
+from revsent.text.keys import KeyTable, phrase_keys
 from revsent.text.tokens import Tokenized
 
 LONGEST_ENTRY = 4  # words
-
-
-def _phrase_keys(words: Keys, longest: int) -> list[Keys]:
-    """The keys of the phrases of each size, by the position of their first word."""
-    phrases = [words]
-    for extra in range(1, longest):
-        phrases.append(followed_by(phrases[-1][:-1], words[extra:]))
-    return phrases
 
 
 class WordList:
@@ -30,14 +22,14 @@ class WordList:
         tokens = Tokenized(Texts.of(entries))
         starts, sizes = tokens.offsets[:-1], np.diff(tokens.offsets) - 1
         self.longest = min(int(sizes.max(initial=1)), LONGEST_ENTRY)
-        phrases = _phrase_keys(tokens.keys, self.longest)
+        phrases = phrase_keys(tokens.keys, self.longest)
         keys = {key for n, of_n in enumerate(phrases, 1) for key in of_n[starts[sizes == n]].tolist()}
         self.size, self.table = len(keys), KeyTable(np.fromiter(keys, np.uint64))
 
     def matches(self, tokens: Tokenized) -> Floats:
         """1 for each token at which an entry begins."""
         found = np.zeros(len(tokens))
-        for phrases in _phrase_keys(tokens.keys, self.longest):
+        for phrases in phrase_keys(tokens.keys, self.longest):
             found[: len(phrases)][self.table.find(phrases) < self.size] = 1
         return found
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from revsent.arrays import Bools, Keys, byte_set, ranges
+from revsent.arrays import Bools, Ints, Keys, byte_set, ranges
 from revsent.maths.matrix import Matrix
 from revsent.text.cleaning import is_alphanumeric
 from revsent.text.keys import KeyTable, followed_by, keys_of, word_keys
@@ -62,6 +62,13 @@ class TermIndex:
         scale = (1 / PLAIN) / np.sqrt(tokens.offsets[1:] - tokens.offsets[:-1])
         dense = np.empty((len(scale), 0))
         return Matrix(columns, counts, tokens.offsets * slots, scale, self.width, dense)
+
+    def tokens_of(self, tokens: Tokens, entries: Ints) -> tuple[Ints, Ints]:
+        """The first and last token of these entries. A negated word begins at its negator."""
+        last, slots = np.divmod(entries, self.longest)
+        negated, negators, begins = tokens.negated(), tokens.negators(), np.arange(len(tokens))
+        begins[negated] = negators[negators.searchsorted(negated) - 1]
+        return np.where(slots, last - slots, begins[last]), last
 
 
 class Ngrams:

@@ -53,6 +53,11 @@ def resampled(counts: Ints, draws: int = 1000) -> Ints:
     return drawn.reshape(draws, *counts.shape)
 
 
+def middle_95(draws: Floats) -> tuple[float, float]:
+    ordered = np.sort(draws)
+    return float(ordered[len(draws) // 40]), float(ordered[-len(draws) // 40 - 1])
+
+
 def sweep(is_target: Bools, scores: Floats) -> tuple[Floats, Ints, Ints]:
     """Each distinct score from the highest down, with the true and false alarms at or above it."""
     order = np.argsort(-scores)

@@ -11,7 +11,7 @@ from revsent.text.unicode import fold_unicode
 PUNCTUATION = b'.,!?:;()"/*$%+'  # the marks that are tokens; any other reads as a space
 APOSTROPHE = ord("'")
 
-_SILENT = ~byte_set(PUNCTUATION + bytes(range(32)))
+_SILENT = ~byte_set(PUNCTUATION + bytes([*range(32), DROP]))
 _LETTERS = byte_set(b"abcdefghijklmnopqrstuvwxyz")
 _STRETCHES = _LETTERS | byte_set(b'.,!?:;()"/%+')  # a row of asterisks or dollars is a rating
 _ENDINGS = np.zeros((256, 256), bool)  # the two bytes after the apostrophe of 's, 're and the like

@@ -3,7 +3,7 @@
 import numpy as np
 
 from revsent.arrays import Ints, Keys
-from revsent.text.keys import KeyTable, keys_of
+from revsent.text.keys import SievedTable, keys_of
 from revsent.text.markup import STAND_INS
 
 # Roles, ordered so that each one up to NEGATOR stops the reach of an earlier negator.
@@ -32,19 +32,11 @@ _WORDS = [*_ROLES, *SPELLINGS]
 _USUAL = [SPELLINGS.get(word, word) for word in _WORDS]
 _KEYS, _USUAL_KEYS = keys_of(_WORDS), keys_of(_USUAL)
 _ROLE_AT = np.array([_ROLES[word] for word in _USUAL], np.uint8)
-_TABLE = KeyTable(_KEYS)
-
-# A sieve on the keys' top bits spares most words the exact lookup.
-_SHIFT = np.array(64 - 14, np.uint64)
-_SIEVE = np.zeros(1 << 14, bool)
-_SIEVE[_KEYS >> _SHIFT] = True
+_TABLE = SievedTable(_KEYS)
 
 
 def read_grammar(keys: Keys) -> tuple[Ints, Ints]:
     """The positions and roles of the grammar words. Their keys become the usual spelling's."""
-    maybe = _SIEVE.take((keys >> _SHIFT).view(np.int64), mode="wrap").nonzero()[0]
-    places = _TABLE.find(keys.take(maybe))
-    found = places < len(_WORDS)
-    positions, places = maybe[found], places[found]
+    positions, places = _TABLE.search(keys)
     keys[positions] = _USUAL_KEYS.take(places)
     return positions, _ROLE_AT.take(places)

@@ -44,6 +44,14 @@ def followed_by(phrases: Keys, words: Keys) -> Keys:
     return phrases * _NEXT_WORD + words
 
 
+def phrase_keys(words: Keys, longest: int) -> list[Keys]:
+    """The keys of the phrases of each size, by the position of their first word."""
+    phrases = [words]
+    for extra in range(1, longest):
+        phrases.append(followed_by(phrases[-1][:-1], words[extra:]))
+    return phrases
+
+
 class KeyTable:
     """From keys to their places in a fixed list, by cuckoo hashing.
 
@@ -97,3 +105,21 @@ class KeyTable:
         second ^= swapped
         np.minimum(first, second, out=first)
         return np.minimum(first, self._absent, out=first).view(np.int64)
+
+
+class SievedTable:
+    """For a short list that few keys are in: a sieve on their top bits spares most the lookup."""
+
+    _SHIFT = np.array(64 - 15, np.uint64)
+
+    def __init__(self, keys: Keys) -> None:
+        self._table, self._size = KeyTable(keys), len(keys)
+        self._sieve = np.zeros(1 << 15, bool)
+        self._sieve[keys >> self._SHIFT] = True
+
+    def search(self, keys: Keys) -> tuple[Ints, Ints]:
+        """The positions of the keys that are in the list, and their places in it."""
+        maybe = self._sieve.take((keys >> self._SHIFT).view(np.int64), mode="wrap").nonzero()[0]
+        places = self._table.find(keys.take(maybe))
+        found = places < self._size
+        return maybe[found], places[found]

@@ -12,7 +12,7 @@ import numpy as np
 
 from revsent.arrays import Bools, Ints, ranges
 from revsent.reviews import NEWLINE
-from revsent.text.sheet import FOLD, SPACE, Sheet
+from revsent.text.sheet import DROP, FOLD, SPACE, Sheet
 
 # What stands for each kind of match, and its pattern. In a pattern, \0 is a space.
 _LETTER = rb"[a-z0-9]"
@@ -119,5 +119,5 @@ def replace_markup(sheet: Sheet, marks: Ints) -> None:
             reached = match.end()
             found += (place, reached, match.lastindex or 0)
     starts, ends, groups = np.array(found, np.intp).reshape(-1, 3).T
-    sheet.array[ranges(starts, ends)] = SPACE
+    sheet.array[ranges(starts, ends)] = DROP
     sheet.array[starts] = _STAND_IN_OF_GROUP[groups]

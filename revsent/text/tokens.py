@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Ints, Keys, ranges, scramble
+from revsent.arrays import Bools, Bytes, Ints, Keys, offsets_of, ranges, scramble
 from revsent.reviews import Texts
 from revsent.text import grammar
 from revsent.text.cleaning import APOSTROPHE, clean, is_alphanumeric
@@ -48,9 +48,12 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.keys)
 
+    def negators(self) -> Ints:
+        return self.marks[self.roles == grammar.NEGATOR]
+
     def negated(self) -> Ints:
         """The words within reach of a negator, up to the next pause."""
-        negators = self.marks[self.roles == grammar.NEGATOR]
+        negators = self.negators()
         if not len(negators):
             return negators
         stops = self.marks[self.roles <= grammar.NEGATOR]
@@ -105,8 +108,12 @@ class Tokenized(Tokens):
         return [grammar.SPELLINGS.get(word, word) for word in words]
 
     def spans(self) -> tuple[Ints, Ints]:
-        """Where each token starts and ends in the raw bytes."""
-        inked = np.concatenate([[0], self.sheet.array.astype(bool).cumsum()])
+        """Where each token starts and ends in the raw text, in characters."""
+        inked = offsets_of(self.sheet.array.astype(bool))
         starts = self.edges[:-1]
         ends = starts + np.diff(inked[self.edges])
-        return self.sheet.origin(starts), self.sheet.origin(ends)
+        starts, ends = self.sheet.origin(starts), self.sheet.origin(ends)
+        if self.texts.data.isascii():
+            return starts, ends
+        characters = offsets_of(self.texts.array & 0xC0 != 0x80)
+        return characters[starts + 1] - 1, characters[ends]

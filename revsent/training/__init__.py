@@ -1,6 +1,6 @@
 """From labelled reviews to a model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,21 +16,12 @@ from revsent.options import SCRATCH, Training
 from revsent.reviews import Reviews
 from revsent.training.dataset import Dataset, Progress, prepare
 from revsent.training.fit import Fit
-from revsent.training.start import Unsuitable, add, start_from
+from revsent.training.start import Origin, Unsuitable, add, start_from
 from revsent.training.textbook import fit_textbook
 from revsent.training.tuned import fit_tuned
 
 MOST_KEPT = 150_000  # terms, for two classes; on IMDB the rest add under 0.1 of a point
 DECIMALS = 4  # of a term's weight, which halves the size of the file
-
-
-@dataclass(frozen=True)
-class Origin:
-    """A model to start from."""
-
-    model: Model
-    name: str
-    required: bool  # if not, it is used only where it helps
 
 
 def _assemble(classes: tuple[str, ...], data: Dataset, fit: Fit, prune: bool) -> Model:
@@ -66,14 +57,14 @@ def train_model(
     """The same reviews and seed give the same model, in any order and on any number of threads."""
     if len(reviews.classes) < 2:
         raise RevsentError(
-            f"{reviews.places.names[0]}: every review is {quoted(reviews.classes[0])}, and training "
+            f"{reviews.places.source}: every review is {quoted(reviews.classes[0])}, and training "
             "needs at least two classes. Add reviews of another class, or check --label-column."
         )
     data = prepare(reviews, ngrams, dense, options, jobs, progress)
     start, start_note = None, {"from": SCRATCH}
     if origin:
         try:
-            start = start_from(origin.model, origin.required, reviews, data, jobs)
+            start = start_from(origin, reviews, data, jobs)
             start_note["why"] = "the built-in model did not help on held-out rows"
         except Unsuitable as reason:
             start_note["why"] = str(reason)

@@ -22,6 +22,15 @@ LEAST_KNOWN = 0.7  # the share of the words that it knows; English reviews are a
 
 
 @dataclass(frozen=True)
+class Origin:
+    """A model to start from."""
+
+    model: Model
+    name: str
+    required: bool  # if not, it is used only where it helps
+
+
+@dataclass(frozen=True)
 class Start:
     model: Model  # with the classes being trained
     scores: Floats  # its z for each row of the dataset
@@ -54,8 +63,9 @@ def _known_share(model: Model, reviews: Reviews, data: Dataset) -> float:
     return np.count_nonzero(index.table.find(words) < index.width) / max(len(words), 1)
 
 
-def start_from(model: Model, required: bool, reviews: Reviews, data: Dataset, jobs: int | None) -> Start:
+def start_from(origin: Origin, reviews: Reviews, data: Dataset, jobs: int | None) -> Start:
     """Raises Unsuitable if the model is not required and cannot help."""
+    model, required = origin.model, origin.required
     adapted = _with_classes(model, reviews.classes)
     if not adapted and required:
         raise RevsentError(
@@ -85,7 +95,7 @@ def add(model: Model, other: Model, share: float) -> Model:
     places = [columns.setdefault(name, len(columns)) for name in names]
     features = Features(Ngrams(list(columns)) if columns else None, mine.dense)
     spans, used = features.columns(), 0
-    weights = np.zeros((len(features.names), len(model.linear.bias)), order="F")
+    weights = np.zeros((features.width, len(model.linear.bias)), order="F")
     for part, scale in ((other, share), (model, 1.0)):
         for kind, span in part.features.columns().items():
             target = places[used : (used := used + span.stop)] if kind == Ngrams.kind else spans[kind]

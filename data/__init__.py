@@ -1,0 +1,1 @@
+"""The built-in model, the worked example and sample reviews."""

@@ -1,0 +1,1 @@
+"""Questions about a model and its reviews. The answers are plain data, which `report` draws."""

@@ -1,0 +1,130 @@
+"""What a file of unlabelled reviews says: how people feel, about what, and when."""
+
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO
+
+import numpy as np
+
+from revsent.analysis.groups import Breakdown, Share, Tally, group_of
+from revsent.analysis.phrases import Sample, ThemeCounter
+from revsent.arrays import Ints
+from revsent.labels import leaning
+from revsent.model import Model, Rule
+from revsent.parallel import ordered_map
+from revsent.reviews import Texts
+from revsent.text.tokens import Tokenized
+
+PHRASES = 10
+SAMPLE_BYTES = 3 << 20  # phrases are found in this much of the file, and then counted in all of it
+MOST_SIDES = 10
+
+Batch = tuple[Texts, list[Texts]]  # reviews, and the columns to group them by
+
+
+@dataclass(frozen=True)
+class Phrase:
+    phrase: str
+    count: int  # reviews on this side that use it, or a near-duplicate
+    elsewhere: int  # and on the other sides
+    quotation: str
+
+
+@dataclass(frozen=True)
+class Side:
+    rows: int
+    phrases: list[Phrase]
+
+
+@dataclass(frozen=True)
+class Summary:
+    rows: int
+    unknown: int  # rows with no class, which the shares leave out
+    shares: dict[str, Share]
+    by: list[Breakdown]
+    sides: dict[str, Side]  # complaints and praise or, for other labels, each class
+
+
+def _sides(classes: tuple[str, ...]) -> tuple[list[str], Ints]:
+    """The sides' names, and the side of each answer: -1 for none."""
+    if (lean := leaning(classes)) is None:
+        return list(classes), np.append(np.arange(len(classes)), [-1, -1])
+    return ["complaints", "praise"], np.append(np.select([lean < -0.12, lean > 0.12], [0, 1], -1), [-1, -1])
+
+
+class _Spool:
+    """The reviews and their sides, kept for a second look in a temporary file that has no name."""
+
+    def __init__(self, file: IO[bytes], n_sides: int) -> None:
+        self.file, self.batches = file, 0
+        self.rows, self.bytes = np.zeros(n_sides, np.intp), np.zeros(n_sides)
+
+    def add(self, texts: Texts, sides: Ints) -> None:
+        texts, sides = texts.select(sides >= 0), sides[sides >= 0]
+        if len(sides):
+            pickle.dump((texts, sides), self.file, pickle.HIGHEST_PROTOCOL)
+            self.batches += 1
+            self.rows += np.bincount(sides, minlength=len(self.rows))
+            self.bytes += np.bincount(sides, np.diff(texts.offsets), len(self.rows))
+
+    def __iter__(self) -> Iterator[tuple[Texts, Ints]]:
+        self.file.seek(0)
+        return (pickle.load(self.file) for _ in range(self.batches))
+
+    def sample(self) -> Sample:
+        """An even spread of each side, so that the order of the file does not matter."""
+        steps = np.ceil(self.bytes / (SAMPLE_BYTES / len(self.bytes))).astype(np.intp)
+        seen, parts = np.zeros_like(steps), []
+        for texts, sides in self:
+            wanted = np.zeros(len(sides), bool)
+            for side in np.unique(sides).tolist():
+                rows = (sides == side).nonzero()[0]
+                wanted[rows[-seen[side] % steps[side] :: steps[side]]] = True
+                seen[side] += len(rows)
+            parts.append((texts.select(wanted), sides[wanted]))
+        return Sample(Texts.concatenate([texts for texts, _ in parts]), np.hstack([s for _, s in parts]))
+
+
+def _phrases(spool: _Spool, most: int, jobs: int | None) -> list[list[Phrase]]:
+    n_sides = len(spool.rows)
+    phrases: list[list[Phrase]] = [[] for _ in range(n_sides)]
+    if not (spool.batches and most):
+        return phrases
+    sample, largest = spool.sample(), np.argsort(-spool.rows, kind="stable")[:MOST_SIDES].tolist()
+    themes = [(side, theme) for side in largest for theme in sample.themes(side, most)]
+    counter = ThemeCounter([theme for _, theme in themes])
+    counts = sum(ordered_map(lambda part: counter.count(Tokenized(part[0]), part[1], n_sides), spool, jobs))
+    for (side, theme), uses in zip(themes, np.asarray(counts).tolist(), strict=True):
+        phrase, quotation = sample.quotation(theme)
+        phrases[side].append(Phrase(phrase, uses[side], sum(uses) - uses[side], quotation))
+    return [sorted((p for p in found if p.count), key=lambda p: -p.count) for found in phrases]
+
+
+def summarize(
+    model: Model,
+    batches: Iterable[Batch],
+    by: Sequence[str] = (),
+    *,
+    rule: Rule,
+    most: int = PHRASES,
+    date_order: str | None = None,
+    period: str | None = None,
+    jobs: int | None = None,
+) -> Summary:
+    classes, tallies = model.classes, list(map(Tally, by))
+    names, side_of = _sides(classes)
+    counts = np.zeros(len(side_of), np.intp)
+    with tempfile.SpooledTemporaryFile(4 * SAMPLE_BYTES) as file:
+        spool = _Spool(file, len(names))
+        scored = ordered_map(lambda batch: (batch, model.score(batch[0], rule).codes), batches, jobs)
+        for (texts, columns), answers in scored:
+            counts += np.bincount(answers, minlength=len(counts))
+            spool.add(texts, side_of[answers])
+            for tally, cells in zip(tallies, columns, strict=True):
+                tally.add(cells, answers)
+        breakdowns = [tally.breakdown(classes, date_order, period) for tally in tallies]
+        sides = map(Side, spool.rows.tolist(), _phrases(spool, most, jobs))
+    whole = group_of("", counts, classes)
+    return Summary(whole.rows, whole.unknown, whole.shares, breakdowns, dict(zip(names, sides, strict=True)))

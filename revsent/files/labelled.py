@@ -1,0 +1,80 @@
+"""Reading sources whole, with their labels, for training and evaluation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from revsent.arrays import Ints
+from revsent.errors import RevsentError
+from revsent.files.columns import joined, label_column, text_columns
+from revsent.files.sources import open_table
+from revsent.files.table import Table
+from revsent.labels import label_reviews, merge, rating_of, tidy
+from revsent.options import Labelling, Reading
+from revsent.reviews import Places, Reviews, Texts
+
+OnColumns = Callable[[Table, Sequence[int], int | None], None]  # is told the columns chosen
+
+
+@dataclass(frozen=True)
+class _Source:
+    number: int
+    name: str
+    column: str
+    texts: list[Texts]
+    labels: list[str]
+
+    def top_rating(self) -> float | None:
+        """The highest label, if most are numbers."""
+        distinct = {tidy(label) for label in set(self.labels)} - {""}
+        numbers = [rating[0] for label in distinct if (rating := rating_of(label))]
+        return max(numbers) if len(numbers) > len(distinct) / 2 else None
+
+
+def _read(number: int, source: str, how: Reading, on_columns: OnColumns) -> _Source:
+    table = open_table(source, how)
+    table.require_rows()
+    text = text_columns(table, how.text_columns)
+    label = label_column(table, how.label_column, text)
+    on_columns(table, text, label)
+    texts, labels = [], []
+    for rows in table.batches:
+        texts.append(joined(rows, text, table.name))
+        labels += rows.column(label).strings()
+    return _Source(number, table.name, table.names[label], texts, labels)
+
+
+def read_reviews(
+    sources: Sequence[str],
+    how: Reading,
+    labelling: Labelling,
+    classes: tuple[str, ...] | None = None,
+    on_columns: OnColumns = lambda *_: None,
+) -> Reviews:
+    """Sources that label alike are judged together, so one file of five-star reviews is no puzzle."""
+    read = [_read(number, source, how, on_columns) for number, source in enumerate(sources)]
+    names = [source.name for source in read]
+    groups: dict[str | None, list[tuple[_Source, float | None]]] = {}
+    for source in read:
+        top = source.top_rating() if len(read) > 1 else None
+        groups.setdefault(None if top is None else tidy(source.column), []).append((source, top))
+
+    parts = []
+    for group in groups.values():
+        tops = {top > 5: source.name for source, top in group if top is not None}
+        if len(tops) > 1 and not (labelling.scale or labelling.positive or labelling.negative):
+            raise RevsentError(
+                f"{tops[True]} has ratings above 5 and {tops[False]} has none, so their scales may "
+                "differ. If they are the same, pass --scale LOW-HIGH."
+            )
+        alike = [source for source, _ in group]
+        sizes = [len(source.labels) for source in alike]
+        rows: Ints = np.concatenate([np.arange(1, size + 1) for size in sizes])
+        places = Places(names, np.repeat([source.number for source in alike], sizes), rows)
+        texts = Texts.concatenate([part for source in alike for part in source.texts])
+        labels = [label for source in alike for label in source.labels]
+        for source in alike:
+            source.texts.clear()
+        parts.append(label_reviews(texts, labels, places, labelling, alike[0].column, classes))
+    return merge(parts)

@@ -1,0 +1,210 @@
+"""From a path or a pipe to blocks of UTF-8, whatever its compression and encoding."""
+
+import codecs
+import io
+import os
+import re
+import select
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import IO, Any
+
+import numpy as np
+
+from revsent.errors import RevsentError, listed
+from revsent.options import BATCH_BYTES, MAX_REVIEW_BYTES
+from revsent.reviews import NEWLINE
+
+STDIN = "-"
+MAX_ROW_BYTES = MAX_REVIEW_BYTES + (1 << 20)  # a review, and room for the other columns
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_COMPRESSIONS = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY&SY": "bz2", rb"\xfd7zXZ\0": "lzma"}
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
+
+
+def name_of(source: str) -> str:
+    return "standard input" if source == STDIN else source
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Word whatever a file or another library's reader raises as an error about this source."""
+    try:
+        yield
+    except (RevsentError, MemoryError):
+        raise
+    except FileNotFoundError:
+        raise RevsentError(f"{name}: no such file. Check the path.") from None
+    except Exception as error:
+        reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
+        raise RevsentError(f"{name}: cannot be read: {reason}.") from None
+
+
+class Stream(io.RawIOBase):
+    """A file or pipe whose first block, `head`, can be looked at before it is read."""
+
+    def __init__(self, name: str, file: IO[bytes], patience: float = 0) -> None:
+        """`patience` is how many seconds to wait for a slow pipe to fill `head`."""
+        self.name, self._file = name, file
+        self._is_pipe = (
+            isinstance(file, io.FileIO)
+            and os.name == "posix"
+            and not stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+        )
+        self.head = self._unread = self._block(patience)
+
+    def _block(self, patience: float = 0.002) -> bytes:
+        """A full block, or from a pipe whatever has come by the time it falls quiet."""
+        with reading(self.name):
+            block = piece = self._file.read(BATCH_BYTES)
+            while self._is_pipe and piece and len(block) < BATCH_BYTES:
+                if not select.select([self._file], [], [], patience)[0]:
+                    break
+                block += (piece := self._file.read(BATCH_BYTES - len(block)))
+                patience *= 0.9  # so that a steady trickle is not waited on for ever
+            self._ended = not piece
+            return block
+
+    def blocks(self) -> Iterator[bytes]:
+        yield self._unread
+        while not self._ended:
+            yield self._block()
+        self._file.close()
+
+    def readinto(self, buffer: Any) -> int:
+        """For the standard library's decompressors."""
+        if not self._unread and not self._ended:
+            self._unread = self._block()
+        view = memoryview(self._unread)
+        size = min(len(buffer), len(view))
+        buffer[:size], self._unread = view[:size], view[size:]  # type: ignore[assignment]
+        return size
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable_file(self) -> IO[bytes]:
+        """The whole content, for formats that keep their index at the end."""
+        if isinstance(self._file, io.FileIO) and not self._is_pipe:
+            self._file.seek(0)
+            return self._file
+        import tempfile
+
+        copy = tempfile.TemporaryFile()  # noqa: SIM115 - closed with its reader
+        copy.writelines(self.blocks())
+        copy.seek(0)
+        return copy
+
+
+def open_stream(source: str, patience: float = 0) -> Stream:
+    """Open a path or `-`, and undo gzip, bzip2 or xz, known by their first bytes."""
+    name = name_of(source)
+    with reading(name):
+        file = io.FileIO(0, closefd=False) if source == STDIN else io.FileIO(source)
+    stream = Stream(name, file, patience)
+    for magic, module in _COMPRESSIONS.items():
+        if re.match(magic, stream.head):
+            return Stream(name, __import__(module).open(stream))
+    return stream
+
+
+def zip_member(name: str, archive: Any) -> Stream:
+    """The one table in a zip file."""
+    members = [path for path in archive.namelist() if not re.search(r"(^|/)(\.|__MACOSX)|/$", path)]
+    tables = [path for path in members if not re.search(r"(?i)readme|licen[sc]e|\.(md|pdf)$", path)]
+    if len(tables) != 1:
+        raise RevsentError(
+            f"{name}: a zip file must hold one table, and this one has {listed(tables) or 'none'}. "
+            "Unzip it and name the files to read."
+        )
+    return Stream(name, archive.open(tables[0]))
+
+
+def refuse_binary(stream: Stream) -> None:
+    head = stream.head[:4096]
+    controls = len(head) - len(head.translate(None, _CONTROLS))
+    if b"\0" in head and controls > len(head) / 20 and not head.startswith(_WIDE_MARKS):
+        raise RevsentError(
+            f"{stream.name}: this is a binary file, not reviews. Export them as CSV or JSON. "
+            "(For UTF-16 with no byte-order mark, pass --encoding utf-16-le.)"
+        )
+
+
+def count_lines(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == NEWLINE))
+
+
+def _guess_encoding(data: bytes) -> str:
+    """Judge by the first line that is not ASCII: the others say nothing, and a mixed file must
+    fail at the line that differs."""
+    from charset_normalizer import from_bytes
+
+    first = int((np.frombuffer(data, np.uint8) >= 0x80).argmax())
+    line = re.compile(rb"[^\n]{0,2000}[^\0-\x7f]*").match(data, first)
+    start = max(data.rfind(b"\n", 0, first) + 1, first - 2000)
+    sample = data[:4] if data.startswith(_WIDE_MARKS) else data[start : line.end() if line else 0]
+    fits = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
+    # Bytes are almost never valid UTF-8 by chance, however odd the text; the others must look right.
+    likely = [fit.encoding for fit in fits if fit.encoding == "utf_8" or fit.chaos < 0.2]
+    return min(likely or ["utf_8"], key=_ENCODINGS.index)
+
+
+def decode(name: str, blocks: Iterable[bytes], encoding: str | None) -> Iterator[bytes]:
+    """Strictly, as UTF-8. With no encoding, it is guessed at the first byte beyond ASCII."""
+    line, held, decoder, fresh = 1, b"", None, True
+    for block in chain(filter(None, blocks), [b""]):
+        data, held = held + block, b""
+        if encoding is None and not data.isascii():
+            if block and data[-1] >= 0x80 and len(data) <= MAX_ROW_BYTES and not data.startswith(_WIDE_MARKS):
+                held = data  # it may end in the middle of a character
+                continue
+            encoding = _guess_encoding(data)
+        if encoding:
+            decoder = decoder or _decoder(encoding)
+            try:
+                text = decoder.decode(data, final=not block)
+                data = data if codecs.lookup(encoding).name == "utf-8" else text.encode()
+            except UnicodeError as error:
+                before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+                raise RevsentError(
+                    f"{name}, line {line + before.count(10 if isinstance(before, bytes) else chr(10)):,}: this is not "
+                    f"valid {codecs.lookup(encoding).name}. Pass --encoding with the file's "
+                    "encoding, such as cp1252, cp1251 or gbk."
+                ) from None
+        line += count_lines(data)
+        if data:
+            yield data.removeprefix(codecs.BOM_UTF8) if fresh else data
+            fresh = False
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)  # refuses codecs that are not for text
+        return codecs.getincrementaldecoder(encoding)()
+    except LookupError:
+        raise RevsentError(f"--encoding {encoding} is unknown. Try utf-8 or cp1252.") from None
+
+
+def too_long(name: str, line: int) -> RevsentError:
+    return RevsentError(
+        f"{name}, line {line:,}: the row is over the limit of {MAX_REVIEW_BYTES >> 20} MB. "
+        "Split it or leave it out."
+    )
+
+
+def whole_lines(name: str, blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same bytes in blocks that each end with a newline."""
+    held: list[bytes | memoryview] = []
+    size, line = 0, 1
+    for block in blocks:
+        if cut := block.rfind(b"\n") + 1:
+            yield b"".join([*held, memoryview(block)[:cut]])
+            held, size, line = [], 0, line + count_lines(block)
+        held.append(block[cut:])
+        if (size := size + len(block) - cut) > MAX_ROW_BYTES:
+            raise too_long(name, line)
+    if size:
+        yield b"".join([*held, b"\n"])

@@ -1,0 +1,111 @@
+"""What every reader gives: a Table, which is a stream of batches of Rows."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+from revsent.errors import RevsentError
+from revsent.reviews import Texts, as_string
+
+BATCH_ROWS = 2000  # for readers that meet their rows one at a time
+
+
+class Rows(ABC):
+    """A batch. Columns are decoded only when asked for."""
+
+    first = 1  # the number of its first row in the source
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def column(self, index: int) -> Texts: ...
+
+    def values(self, index: int) -> Sequence[Any]:
+        """The column with the types that the source gave it."""
+        return self.column(index).strings()
+
+
+class Lines(Rows):
+    """One column of text."""
+
+    def __init__(self, texts: Texts) -> None:
+        self.texts = texts
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def column(self, index: int) -> Texts:
+        return self.texts
+
+
+class Columns(Rows):
+    """Columns of Python values."""
+
+    def __init__(self, columns: Sequence[Sequence[Any]]) -> None:
+        self._columns = columns
+
+    def __len__(self) -> int:
+        return len(self._columns[0])
+
+    def values(self, index: int) -> Sequence[Any]:
+        return self._columns[index]
+
+    def column(self, index: int) -> Texts:
+        return Texts.of([v if type(v) is str else as_string(v) for v in self.values(index)])
+
+
+def in_batches(rows: Iterable[Sequence[Any]]) -> Iterator[Rows]:
+    source = iter(rows)
+    while batch := list(islice(source, BATCH_ROWS)):
+        yield Columns(list(zip(*batch, strict=True)))
+
+
+@dataclass
+class Table:
+    name: str
+    header: list[str] | None  # None where the columns have no names
+    width: int
+    batches: Iterator[Rows]
+    delimiter: str = ","  # its own, if it has one
+    is_lines: bool = False  # plain lines or arguments, and not a table at all
+    is_json: bool = False
+    notes: list[str] = field(default_factory=list)  # what was passed over, for the user
+    questions: list[str] = field(default_factory=list)  # a survey's second header row
+
+    def __post_init__(self) -> None:
+        batches = filter(len, self.batches)
+        self.sample = next(batches, None)
+        self.batches = self._numbered(chain([self.sample], batches) if self.sample else ())
+
+    def _numbered(self, batches: Iterable[Rows]) -> Iterator[Rows]:
+        row = 1
+        for rows in batches:
+            rows.first, row = row, row + len(rows)
+            yield rows
+
+    @property
+    def names(self) -> list[str]:
+        """A distinct name for each column."""
+        names: dict[str, None] = {}
+        for number, name in enumerate(self.header or [""] * self.width, 1):
+            names[unused(name if self.is_json else name.strip() or f"column_{number}", names)] = None
+        return list(names)
+
+    def require_rows(self) -> Rows:
+        if not self.sample:
+            problem = "has a header and no rows" if self.header and not self.is_lines else "is empty"
+            raise RevsentError(f"{self.name}: it {problem}. Check the export.")
+        return self.sample
+
+
+def unused(name: str, taken: Any) -> str:
+    """The name, or if it is taken the first free one of name_2, name_3 and so on."""
+    candidate, number = name, 1
+    while candidate in taken:
+        candidate = f"{name}_{(number := number + 1)}"
+    return candidate
