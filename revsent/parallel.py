@@ -3,8 +3,11 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from queue import SimpleQueue
 from typing import Any, TypeVar
+
+import numpy as np
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -17,6 +20,13 @@ def available_jobs() -> int:
     return min(count or 1, MAX_DEFAULT_JOBS)
 
 
+@cache
+def _keep_freed_memory() -> None:
+    """glibc hands big blocks back to the system as they are freed, so every batch would fault its
+    pages in again. Freeing one very big block raises its idea of big (see mallopt(3))."""
+    np.empty(24 << 20, np.uint8)
+
+
 def ordered_map(
     work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
 ) -> Iterator[Result]:
@@ -25,6 +35,7 @@ def ordered_map(
     Unlike `Executor.map` it reads only a little ahead, so memory stays flat, and it yields a result
     while the next item is still awaited, so a slow stream is answered as it arrives.
     """
+    _keep_freed_memory()
     jobs = jobs or available_jobs()
     if isinstance(items, list):
         jobs = min(jobs, len(items))

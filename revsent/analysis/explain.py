@@ -95,7 +95,7 @@ class Explainer:
                 parts[f"({features.kind})"] = block.sum(axis=1)
         return parts
 
-    def contributions(self) -> list[list[tuple[str, float]]]:
+    def contributions(self, most: int | None = None) -> list[list[tuple[str, float]]]:
         """For each review its terms, strongest first. One that occurs twice is listed once."""
         terms, values = self._as_written().tolist(), self._values.tolist()
         edges = self._entries.searchsorted(self.x.offsets).tolist()
@@ -105,7 +105,7 @@ class Explainer:
             totals = {name: part[row] for name, part in dense.items()}
             for term, value in zip(terms[start:end], values[start:end], strict=True):
                 totals[term] = totals.get(term, 0.0) + value
-            rows.append(sorted(totals.items(), key=lambda item: -abs(item[1])))
+            rows.append(sorted(totals.items(), key=lambda item: -abs(item[1]))[:most])
         return rows
 
     def _counts(self) -> tuple[Counts, Floats] | None:

@@ -9,9 +9,12 @@ from revsent.files.names import label_rank, text_rank
 from revsent.files.table import Rows, Table
 from revsent.labels import POLARITY_WORDS, is_label_value, is_missing, rating_of, tidy
 from revsent.options import MAX_CLASSES
-from revsent.reviews import Texts
 
 SAMPLED_ROWS = 300
+
+
+class NoLabels(RevsentError):
+    """The table has nothing that could be a label."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ def _only(table: Table, columns: Sequence[Column], what: str) -> int:
             f"{table.name}: the {what} could be any of {listed(c.name for c in columns)}. Choose "
             f"with --{what}-column" + (", which can be repeated to join them." if what == "text" else ".")
         )
-    raise RevsentError(
+    raise (NoLabels if what == "label" else RevsentError)(
         f"{table.name}: found no {what} column among {listed(table.names, 30)}. Name it with --{what}-column."
     )
 
@@ -148,7 +151,7 @@ def label_column(table: Table, wanted: str | None, texts: Sequence[int]) -> int:
         return find_column(table, wanted, "--label-column")
     others = [column for column in _columns(table) if column.index not in texts]
     if not others:
-        raise RevsentError(
+        raise NoLabels(
             f"{table.name}: it has text and no labels. Add a label column, or score it with "
             "revsent predict -i. If it has more columns, pass --delimiter."
         )
@@ -161,12 +164,3 @@ def label_column(table: Table, wanted: str | None, texts: Sequence[int]) -> int:
             best = [column for column in best if not column.is_polarity] if table.questions else []
         best = best or (others if len(others) == 1 else plausible if not table.header else [])
     return _only(table, _without_twins(best) if len(best) > 1 else best, "label")
-
-
-def joined(rows: Rows, columns: Sequence[int], source: str) -> Texts:
-    """The reviews: these columns, with a space between them."""
-    texts = rows.column(columns[0])
-    if len(columns) > 1:
-        parts = zip(*(rows.column(index).pieces() for index in columns), strict=True)
-        texts = Texts.of_bytes([b" ".join(filter(None, row)) for row in parts])
-    return texts.within_limit(source, rows.first)

@@ -1,15 +1,14 @@
 """Reading sources whole, with their labels, for training and evaluation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from revsent.arrays import Ints
 from revsent.errors import RevsentError
-from revsent.files.columns import joined, label_column, text_columns
-from revsent.files.sources import open_table
-from revsent.files.table import Table
+from revsent.files.columns import label_column, text_columns
+from revsent.files.table import Table, joined
 from revsent.labels import label_reviews, merge, rating_of, tidy
 from revsent.options import Labelling, Reading
 from revsent.reviews import Places, Reviews, Texts
@@ -32,8 +31,7 @@ class _Source:
         return max(numbers) if len(numbers) > len(distinct) / 2 else None
 
 
-def _read(number: int, source: str, how: Reading, on_columns: OnColumns) -> _Source:
-    table = open_table(source, how)
+def _read(number: int, table: Table, how: Reading, on_columns: OnColumns) -> _Source:
     table.require_rows()
     text = text_columns(table, how.text_columns)
     label = label_column(table, how.label_column, text)
@@ -46,14 +44,14 @@ def _read(number: int, source: str, how: Reading, on_columns: OnColumns) -> _Sou
 
 
 def read_reviews(
-    sources: Sequence[str],
+    tables: Iterable[Table],
     how: Reading,
     labelling: Labelling,
     classes: tuple[str, ...] | None = None,
     on_columns: OnColumns = lambda *_: None,
 ) -> Reviews:
     """Sources that label alike are judged together, so one file of five-star reviews is no puzzle."""
-    read = [_read(number, source, how, on_columns) for number, source in enumerate(sources)]
+    read = [_read(number, table, how, on_columns) for number, table in enumerate(tables)]
     names = [source.name for source in read]
     groups: dict[str | None, list[tuple[_Source, float | None]]] = {}
     for source in read:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from revsent.errors import RevsentError
 from revsent.files.streams import MAX_ROW_BYTES, decode, reading, too_long
-from revsent.files.table import Columns, Lines, Rows, Table, in_batches
+from revsent.files.table import Columns, Rows, Table, in_batches, lines_table
 from revsent.labels import POLARITY_WORDS, tidy
 from revsent.reviews import Texts
 
@@ -19,8 +19,8 @@ def lines_of(block: bytes) -> Texts:
     return Texts.of_lines(block.replace(b"\r\n", b"\n") if b"\r" in block else block)
 
 
-def read_lines(name: str, batches: Iterable[Texts]) -> Table:
-    return Table(name, ["text"], 1, map(Lines, batches), is_lines=True)
+def read_lines(name: str, blocks: Iterable[bytes]) -> Table:
+    return lines_table(name, map(lines_of, filter(None, blocks)))
 
 
 def read_fasttext(name: str, blocks: Iterable[bytes]) -> Table:

@@ -56,7 +56,7 @@ def _read_text(stream: Stream, how: Reading) -> Table:
         if _same_tabs(head):
             delimiter = "\t"
         elif not _is_table(head, first_line, ending, bool(named)):
-            return plain.read_lines(name, map(plain.lines_of, filter(None, chain([head], blocks))))
+            return plain.read_lines(name, chain([head], blocks))
     return read_delimited(name, head, blocks, delimiter, named) if head else Table(name, None, 1, iter(()))
 
 
@@ -103,4 +103,4 @@ def open_lines(encoding: str | None) -> Table:
         raise RevsentError(
             "Standard input looks like a table or JSON, not one review a line. Add -i - to read it as one."
         )
-    return plain.read_lines(stream.name, map(plain.lines_of, filter(None, chain([head], blocks))))
+    return plain.read_lines(stream.name, chain([head], blocks))

@@ -96,6 +96,9 @@ class Table:
             names[unused(name if self.is_json else name.strip() or f"column_{number}", names)] = None
         return list(names)
 
+    def texts(self, columns: Sequence[int]) -> Iterator[Texts]:
+        return (joined(rows, columns, self.name) for rows in self.batches)
+
     def require_rows(self) -> Rows:
         if not self.sample:
             problem = "has a header and no rows" if self.header and not self.is_lines else "is empty"
@@ -109,3 +112,16 @@ def unused(name: str, taken: Any) -> str:
     while candidate in taken:
         candidate = f"{name}_{(number := number + 1)}"
     return candidate
+
+
+def lines_table(name: str, batches: Iterable[Texts]) -> Table:
+    return Table(name, ["text"], 1, map(Lines, batches), is_lines=True)
+
+
+def joined(rows: Rows, columns: Sequence[int], source: str) -> Texts:
+    """The reviews: these columns, with a space between them."""
+    texts = rows.column(columns[0])
+    if len(columns) > 1:
+        parts = zip(*(rows.column(index).pieces() for index in columns), strict=True)
+        texts = Texts.of_bytes([b" ".join(filter(None, row)) for row in parts])
+    return texts.within_limit(source, rows.first)

@@ -78,18 +78,18 @@ class TableWriter:
     def __init__(self, table: Table, kept: Sequence[int], delimiter: str, neutralise: bool) -> None:
         self.table, self.kept, self.delimiter, self.neutralise = table, kept, delimiter, neutralise
 
-    def cell(self, text: str) -> bytes:
-        """One cell, quoted and neutralised as needed."""
-        return self.write(as_cells([[text]], self.delimiter), b"", np.zeros(1, np.intp))[:-1]
+    def quoted(self, texts: Iterable[str]) -> list[bytes]:
+        """Single cells, quoted and neutralised as needed."""
+        return self._rows(as_cells(zip(texts), self.delimiter)).pieces()
 
     def header(self, added: Sequence[str]) -> bytes:
         if self.table.header is None:
             return b""
         names, taken = [self.table.header[index] for index in self.kept], set(self.table.names)
         names += [unused(name, taken) for name in added]
-        return self.write(as_cells([names], self.delimiter), b"", np.zeros(1, np.intp))
+        return self._rows(as_cells([names], self.delimiter)).data
 
-    def cells(self, rows: Rows) -> Cells:
+    def _cells(self, rows: Rows) -> Cells:
         """The kept columns of these rows, in the standard's quoting."""
         whole = len(self.kept) == self.table.width
         if isinstance(rows, Cells) and whole and rows.delimiter == self.delimiter and rows.is_standard(self.table.width):
@@ -108,14 +108,18 @@ class TableWriter:
                 f"{rows.first - 1:,}, too late for a table's header. Pass --format jsonl."
             )
 
-    def write(self, cells: Cells, added: bytes, sizes: Ints) -> bytes:
-        """The rows, each with the next `size` bytes of `added` at its end."""
+    def _rows(self, cells: Cells) -> Texts:
+        """Each row as it is to be written: neutralised, and ending in LF."""
         rows = Texts(cells.array.tobytes(), cells.starts[cells.firsts])
         if self.neutralise and len(starts := _formulas(cells)):
             data = inserted(rows.array, starts, b"'" * len(starts), np.ones(len(starts), np.intp))
             rows = Texts(data, rows.offsets + starts.searchsorted(rows.offsets))
         returns = rows.offsets[1:] - 2
-        rows = rows.without(returns[(rows.array[returns] == RETURN) & (rows.lengths > 0)])
+        return rows.without(returns[(rows.array[returns] == RETURN) & (rows.lengths > 0)])
+
+    def write(self, batch: Rows, added: bytes, sizes: Ints) -> bytes:
+        """The rows, each with the next `size` bytes of `added` at its end."""
+        rows = self._rows(self._cells(batch))
         return inserted(rows.array, rows.offsets[1:] - 1, added, sizes)
 
 
@@ -143,6 +147,11 @@ def json_bytes(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
+def json_template(names: Iterable[str], opening: str) -> str:
+    """An object with %s for each value."""
+    return opening + ", ".join(encode_basestring(name).replace("%", "%%") + ": %s" for name in names) + "}"
+
+
 def json_lines(table: Table, rows: Rows, kept: Sequence[int], added: dict[str, Iterable[str]]) -> bytes:
     """An object a row: its own fields exactly, then `added`, whose values are already JSON."""
     names, fields, opening = table.names, dict[str, Iterable[str]](), None
@@ -153,7 +162,7 @@ def json_lines(table: Table, rows: Rows, kept: Sequence[int], added: dict[str, I
     else:
         fields = {names[index]: map(to_json, rows.values(index)) for index in kept}
     fields |= {unused(name, taken): values for name, values in added.items()}
-    template = "%s" + ", ".join(encode_basestring(name).replace("%", "%%") + ": %s" for name in fields) + "}\n"
+    template = json_template(fields, "%s") + "\n"
     return json_bytes("".join(map(template.__mod__, zip(opening or ["{"] * len(rows), *fields.values(), strict=True))))
 
 

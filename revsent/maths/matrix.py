@@ -113,11 +113,11 @@ class Matrix:
     def transposed_times(self, errors: Floats, power: int = 1) -> Floats:
         return self.add_transposed(errors, np.zeros((self.width, errors.shape[1]), order="F"), power)
 
-    def cells(self) -> tuple[Ints, Ints, Floats]:
+    def cells(self, dense_zeros: bool = False) -> tuple[Ints, Ints, Floats]:
         """The offsets, columns and values of the non-zero cells: each once, in order."""
         used = self.counts > 0
         rows = np.arange(len(self)).repeat(self.lengths)
-        dense_rows, dense_columns = self.dense.nonzero()
+        dense_rows, dense_columns = ((self.dense != 0) | dense_zeros).nonzero()
         sparse_cells = (rows * self.width + self.columns)[used]
         cells = np.concatenate([sparse_cells, dense_rows * self.width + self.terms + dense_columns])
         values = np.concatenate([self.values()[used], self.dense[dense_rows, dense_columns]])

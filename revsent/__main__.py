@@ -1,0 +1,3 @@
+from revsent.cli.app import main
+
+main()

@@ -1,0 +1,59 @@
+from collections.abc import Iterator
+from typing import Annotated
+
+from revsent.cli import shared
+from revsent.cli.shared import Choice, Run, Source, option
+from revsent.options import DateOrder, Period
+
+
+def command(
+    sources: shared.Sources,
+    *,
+    choice: Choice,
+    by: Annotated[
+        list[str] | None, option("Split by a product, version or date; can repeat.", metavar="COLUMN")
+    ] = None,
+    period: Annotated[
+        Period | None, option("For dates: week, month or year.", metavar="UNIT", case_sensitive=False)
+    ] = None,
+    date_order: Annotated[
+        DateOrder | None, option("dmy or mdy, for dates such as 01/02/2026.", metavar="ORDER", case_sensitive=False)
+    ] = None,
+    top: Annotated[int, option("Phrases for each side (default: 10).", metavar="N", min=0, max=100)] = 10,
+    min_confidence: shared.MinConfidence = 0,
+    as_json: shared.AsJson = False,
+    report: shared.ReportPath = None,
+    source: Source,
+    run: Run,
+) -> None:
+    """Say how reviewers feel, about what, and when. No labels are needed."""
+    from revsent.analysis.summarize import Batch, summarize
+    from revsent.files.columns import find_column
+    from revsent.files.streams import name_of
+    from revsent.files.table import joined
+    from revsent.model import Rule
+
+    shared.check_report(report, sources, choice)
+    model, rule = choice.load(run), Rule(min_confidence=min_confidence)
+    rule.check(model.classes)
+
+    def batches() -> Iterator[Batch]:
+        for table in source.open(sources):
+            columns = shared.text_columns(table, source, run, from_file=True)
+            groups = [find_column(table, name, "--by") for name in by or ()]
+            for rows in table.batches:
+                yield joined(rows, columns, table.name), [rows.column(index) for index in groups]
+
+    summary = summarize(
+        model, batches(), by or (), rule=rule, most=top, date_order=date_order, period=period, jobs=run.jobs
+    )
+    if report:
+        from revsent.report.pages import summary_page
+
+        shared.write_report(report, summary_page(summary, choice.name, list(map(name_of, sources))), run)
+    if as_json:
+        shared.write_json(summary)
+    else:
+        from revsent.report.summary import show_summary
+
+        show_summary(summary)

@@ -1,0 +1,110 @@
+"""Plain sentences about what was read and found, for standard error and for pages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from revsent.errors import quoted
+
+if TYPE_CHECKING:
+    from revsent.analysis.evaluate import Evaluation, Mistake
+    from revsent.analysis.groups import Breakdown, Group
+    from revsent.files.table import Table
+    from revsent.reviews import Reviews
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def columns_note(table: Table, texts: Sequence[int], label: int | None) -> str:
+    chosen = ["text from " + " + ".join(quoted(table.names[index]) for index in texts)]
+    if label is not None:
+        chosen.append(f"labels from {quoted(table.names[label])}")
+    return f"{table.name}: {'; '.join([', '.join(chosen), *table.notes])}"
+
+
+def label_notes(reviews: Reviews) -> list[str]:
+    """How the labels were read, and which rows were left out."""
+    parts = []
+    for number, name in enumerate(reviews.classes):
+        written = [label for label, its_class in reviews.mapping.items() if its_class == name]
+        written.sort(key=lambda label: (len(label), label))
+        origin = "" if written in ([], [name.casefold()]) else f"{', '.join(written[:6])}{', …' * (len(written) > 6)} → "
+        parts.append(f"{origin}{name} ({(reviews.labels == number).sum():,})")
+    notes = ["labels: " + "; ".join(parts)]
+    for skip in reviews.skipped:
+        several = len(reviews.places.names) > 1
+        where = "; ".join(skip.first) if several else ", ".join(p.rpartition(" ")[2] for p in skip.first)
+        where = where if several else f"row{'s' * (skip.count > 1)} {where}"
+        notes.append(f"skipped {counted(skip.count, 'row')}: {skip.reason} ({where}{', …' * (skip.count > len(skip.first))})")
+    return notes if reviews.skipped else [notes[0] + "; no rows skipped"]
+
+
+def overlap_note(share: float) -> str:
+    """A warning if the model was trained on this share of the rows that it is measured on."""
+    if share < 0.1:  # stock phrases such as "Great!" overlap by chance
+        return ""
+    amount = "these reviews" if share > 0.95 else f"about {share:.0%} of these reviews"
+    return f"the model was trained on {amount}, so the scores flatter it. Measure it on others."
+
+
+def headline_figures(result: Evaluation) -> list[tuple[str, str, str]]:
+    """Each figure's name, value and 95% interval."""
+    figures = []
+    for key, name, form in (
+        ("accuracy", "Accuracy", ".1%"),
+        ("balanced_accuracy", "Balanced accuracy", ".1%"),
+        ("macro_f1", "Macro F1", ".1%"),
+        ("auc", "AUC", ".3f"),
+        ("log_loss", "Log loss", ".3f"),
+        ("ece", "Calibration error", ".3f"),
+        ("mean_star_error", "Mean error in stars", ".2f"),
+    ):
+        if (value := getattr(result, key)) is not None:
+            interval = " to ".join(format(end, form) for end in result.intervals.get(key, ()))
+            figures.append((name, format(value, form), interval))
+    return figures
+
+
+def remarks(result: Evaluation) -> list[str]:
+    lines = [f"Always answering the commonest class would score {result.baseline_accuracy:.1%}."]
+    if best := result.best_threshold:
+        lines.append(f"The best F1 for {list(result.classes)[1]}, {best.f1:.1%}, is at --threshold {best.threshold:.3g}.")
+    if result.unknown:
+        lines.append(f"{counted(result.unknown, 'review')} had no word that the model knows.")
+    return lines
+
+
+def reasons(mistake: Mistake, most: int = 5) -> str:
+    """The terms that pushed hardest toward the wrong class."""
+    why = mistake.explanation
+    sign = 1 if why.toward == mistake.predicted else -1
+    pushing = [f"{term} {value:+.2f}" for term, value in why.contributions if sign * value > 0]
+    return "because of: " + (" · ".join(pushing[:most]) or "the bias alone")
+
+
+def unjudged_note(rows: int) -> str:
+    return f"The shares leave out {counted(rows, 'review')} with no answer (unknown or unsure)."
+
+
+def breakdown_title(breakdown: Breakdown) -> str:
+    return f"By {breakdown.period} of {breakdown.column}" if breakdown.period else f"By {breakdown.column}"
+
+
+def shown_groups(breakdown: Breakdown, most: int) -> tuple[list[Group], str]:
+    """The largest groups or the latest periods, and a word on the rest."""
+    groups, spare = breakdown.groups, len(breakdown.groups) - most
+    if spare <= 0:
+        return groups, ""
+    which = "earlier" if breakdown.period else "smaller"
+    return groups[-most:] if breakdown.period else groups[:most], f"And {spare:,} {which}; --json lists them all."
+
+
+def headline_share(group: Group) -> tuple[str, str, str]:
+    """The last class, which is positive or the top rating, with its share and interval."""
+    name, share = list(group.shares.items())[-1]
+    if group.rows == group.unknown:
+        return name, "-", ""
+    return name, f"{share.share:.0%}", "{:.0%} to {:.0%}".format(*share.interval)

@@ -1,0 +1,59 @@
+"""The terminal's shared look. Rich's markup is off, so text is only ever text."""
+
+from collections.abc import Sequence
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from revsent.labels import leaning
+from revsent.report.escape import visible
+
+GOOD, BAD, QUIET = "green", "red", "dim"
+WIDEST = 100  # columns; longer lines are hard to read
+_PALETTE = ("blue", "magenta", "cyan", "yellow")
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def console(stderr: bool = False) -> Console:
+    screen = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    screen.width = min(screen.width, WIDEST)
+    return screen
+
+
+def text(value: str, style: str = "") -> Text:
+    """Users' text, on one line."""
+    return Text(visible(" ".join(value.split())), style)
+
+
+def colours(classes: Sequence[str]) -> dict[str, str]:
+    if (lean := leaning(tuple(classes))) is None:
+        return {name: _PALETTE[number % len(_PALETTE)] for number, name in enumerate(classes)}
+    return {name: GOOD if side > 0.12 else BAD if side < -0.12 else "yellow" for name, side in zip(classes, lean, strict=True)}
+
+
+def bar(share: float, width: int, style: str = "") -> Text:
+    whole, part = divmod(round(min(max(share, 0), 1) * width * 8), 8)
+    return Text(("█" * whole + _EIGHTHS[part].strip()).ljust(width), style)
+
+
+def grid(*columns: str) -> Table:
+    """A table with no rules. A heading that starts with > is aligned to the right."""
+    headed = any(column.lstrip(">") for column in columns)
+    table = Table(box=None, show_header=headed, header_style=QUIET, pad_edge=False)
+    for column in columns:
+        right = column.startswith(">")
+        table.add_column(text(column.removeprefix(">")), justify="right" if right else "left", overflow="fold")
+    return table
+
+
+def section(screen: Console, title: str | Text, *parts: RenderableType) -> None:
+    screen.print()
+    screen.print(text(title, "bold") if isinstance(title, str) else title)
+    for part in parts:
+        screen.print(Padding(part, (0, 0, 0, 2), expand=False))
+
+
+def titled(title: str, detail: str) -> Text:
+    return Text.assemble(text(title, "bold"), "  ", text(detail, QUIET))
