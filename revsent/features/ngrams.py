@@ -1,7 +1,7 @@
 """Words and short phrases as columns.
 
 A term's value is its count over the square root of the review's length. In a sentence with `but`,
-what comes before it counts half and what comes after it one and a half.
+what comes before it counts half.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from revsent.arrays import Bools, Ints, Keys, byte_set, ranges
+from revsent.arrays import Bools, Ints, Keys, byte_set, covered
 from revsent.maths.matrix import Matrix
 from revsent.text.cleaning import is_alphanumeric
 from revsent.text.keys import KeyTable, followed_by, keys_of, word_keys
@@ -19,7 +19,7 @@ from revsent.text.tokens import Tokens
 
 LONGEST_PHRASE = 3
 NEGATED = "not … "  # before a word, for that word within reach of any negator
-BEFORE_BUT, PLAIN, AFTER_BUT = 1, 2, 3  # counts are in halves, so that a byte holds them
+WHOLE = 2  # counts are in halves, so that a byte holds them
 
 _NOT, _GAP = keys_of(NEGATED.split()).reshape(2, 1)
 _NEGATED_KEY = followed_by(_NOT, _GAP)
@@ -53,13 +53,12 @@ class TermIndex:
             keys[slot:, slot] = phrases = followed_by(phrases[:-1], tokens.keys[slot:])
         columns = self.table.find(keys.ravel())
 
-        counts = np.full(len(columns), PLAIN, np.uint8)
-        starts, turns, ends = tokens.contrasts()
-        if len(turns):
-            counts[ranges(starts * slots, turns * slots)] = BEFORE_BUT
-            counts[ranges((turns + 1) * slots, ends * slots)] = AFTER_BUT
+        counts = np.full(len(columns), WHOLE, np.uint8)
+        starts, ends = tokens.conceded()
+        if len(starts):
+            counts -= covered(starts * slots, ends * slots, len(counts))
         counts *= columns < self.width
-        scale = (1 / PLAIN) / np.sqrt(tokens.offsets[1:] - tokens.offsets[:-1])
+        scale = (1 / WHOLE) / np.sqrt(tokens.offsets[1:] - tokens.offsets[:-1])
         dense = np.empty((len(scale), 0))
         return Matrix(columns, counts, tokens.offsets * slots, scale, self.width, dense)
 

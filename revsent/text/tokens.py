@@ -60,16 +60,16 @@ class Tokens:
         starts = negators + 1
         return ranges(starts, np.minimum(stops[stops.searchsorted(starts)], starts + NEGATION_REACH))
 
-    def contrasts(self) -> tuple[Ints, Ints, Ints]:
-        """For the last `but` of each sentence: where the sentence starts, the word, and its end."""
+    def conceded(self) -> tuple[Ints, Ints]:
+        """The ranges from the start of a sentence to its last `but`."""
         kept = self.roles <= grammar.CONTRAST
         marks, is_contrast = self.marks[kept], self.roles[kept] == grammar.CONTRAST
         last = (is_contrast[:-1] > is_contrast[1:]).nonzero()[0]
         if not len(last):
-            return last, last, last
+            return last, last
         breaks = np.concatenate([[-1], marks[~is_contrast]])
         turns = marks[last]
-        return breaks[breaks.searchsorted(turns) - 1] + 1, turns, marks[last + 1]
+        return breaks[breaks.searchsorted(turns) - 1] + 1, turns
 
     def fingerprints(self) -> Keys:
         """A key for each text, shared by texts that differ only in case, spacing or markup."""

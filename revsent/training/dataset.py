@@ -21,7 +21,7 @@ from revsent.text.tokens import Tokenized
 Progress = Callable[[str, float | None, float | None], None]
 
 FOLDS = 5
-ENOUGH_HELD_OUT = 2500  # rows: an accuracy is then good to about ±1.5 points
+ENOUGH_HELD_OUT = 2000  # rows: an accuracy is then good to about ±2 points
 MOST_WEIGHTS = 800_000  # of each kind of term, over all classes
 
 
@@ -86,7 +86,7 @@ def split(fingerprints: Keys, labels: Ints, validation: float | None) -> list[Bo
     if validation:
         folds = [np.floor((turn + 1) * validation) > np.floor(turn * validation)]
     else:
-        parts = FOLDS if len(labels) < 2 * FOLDS * ENOUGH_HELD_OUT else 2 * FOLDS
+        parts = FOLDS if len(labels) < 2.2 * FOLDS * ENOUGH_HELD_OUT else 2 * FOLDS
         needed = -(-ENOUGH_HELD_OUT * parts // len(starts))
         folds = [turn % parts == part for part in range(min(needed, parts))]
     return [fold for fold in folds if fold.any() and not fold.all()]
