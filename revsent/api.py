@@ -52,7 +52,9 @@ class TrainOptions(LabelOptions, total=False):
 
 def load(path: PathLike = BUILTIN, *, encoder: PathLike | None = None) -> Model:
     """The built-in model, or a saved one. `encoder` says where its encoder is, and may fetch it."""
-    model = read_model(str(bundled("data") / "builtin.json") if path == BUILTIN else os.fspath(path))
+    model = read_model(
+        str(bundled("data") / "builtin.json") if path == BUILTIN else os.fspath(path)
+    )
     if encoder is None:
         return model
     from revsent.features.encoder import Encoder
@@ -76,7 +78,10 @@ def _several(value: Any) -> list[Any]:
 
 
 def _labelled(
-    texts: Column | Reviews, labels: Column | None, options: dict[str, Any], classes: tuple[str, ...] | None
+    texts: Column | Reviews,
+    labels: Column | None,
+    options: dict[str, Any],
+    classes: tuple[str, ...] | None,
 ) -> Reviews:
     from revsent.labels import label_reviews
 
@@ -84,11 +89,17 @@ def _labelled(
         return texts
     column, written = as_texts(texts), as_strings(labels, "labels")  # type: ignore[arg-type]
     if len(column) != len(written):
-        raise RevsentError(f"There are {len(column):,} texts and {len(written):,} labels. Give one label a text.")
-    told = (tuple(as_strings(_several(options.get(name)), name)) for name in ("positive", "negative"))
+        raise RevsentError(
+            f"There are {len(column):,} texts and {len(written):,} labels. Give one label a text."
+        )
+    told = (
+        tuple(as_strings(_several(options.get(name)), name)) for name in ("positive", "negative")
+    )
     labelling = Labelling(options.get("classes", "auto"), *told, options.get("scale"))  # type: ignore[call-arg, arg-type]
     places = Places(["labels"], np.zeros(len(column), np.intp), np.arange(1, len(column) + 1))
-    return label_reviews(column, written, places, labelling, str(getattr(labels, "name", None) or ""), classes)
+    return label_reviews(
+        column, written, places, labelling, str(getattr(labels, "name", None) or ""), classes
+    )
 
 
 def _refuse_unknown(options: dict[str, Any], known: type) -> None:
@@ -96,13 +107,17 @@ def _refuse_unknown(options: dict[str, Any], known: type) -> None:
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
 
 
-def make_counts(lexicon: PathLike | Sequence[PathLike] = (), min_word_length: int | None = None) -> Counts:
+def make_counts(
+    lexicon: PathLike | Sequence[PathLike] = (), min_word_length: int | None = None
+) -> Counts:
     from revsent.files.lexicons import read_lexicon
 
     return Counts(*read_lexicon(list(map(os.fspath, _several(lexicon)))), min_word_length or 1)
 
 
-def _dense_sets(kinds: set[str], options: dict[str, Any], start: Model | None) -> tuple[DenseSet, ...]:
+def _dense_sets(
+    kinds: set[str], options: dict[str, Any], start: Model | None
+) -> tuple[DenseSet, ...]:
     """The dense sets asked for, and any that the starting model has."""
     sets: dict[str, DenseSet] = {each.kind: each for each in start.features.dense} if start else {}
     for kind, names in (("counts", ("lexicon", "min_word_length")), ("encoder", ("encoder",))):
@@ -139,15 +154,21 @@ def train(
 
     given: dict[str, Any] = dict(options)
     _refuse_unknown(given, TrainOptions)
-    settings = Training(**{each.name: given[each.name] for each in fields(Training) if each.name in given})
+    settings = Training(
+        **{each.name: given[each.name] for each in fields(Training) if each.name in given}
+    )
     origin, earlier = None, None
     if start is not None and start != SCRATCH:
         earlier = start if isinstance(start, Model) else load(start)
         origin = Origin(earlier, BUILTIN if start == BUILTIN else "model", required=True)
     usual = [each.kind for each in earlier.features.sets] if earlier else ["ngrams"]
-    kinds = {kind.strip().lower() for entry in _several(features) or usual for kind in entry.split(",")}
+    kinds = {
+        kind.strip().lower() for entry in _several(features) or usual for kind in entry.split(",")
+    }
     if unknown := kinds - set(FEATURE_SETS):
-        raise RevsentError(f"--features: {listed(sorted(unknown))} is not one of {', '.join(FEATURE_SETS)}.")
+        raise RevsentError(
+            f"--features: {listed(sorted(unknown))} is not one of {', '.join(FEATURE_SETS)}."
+        )
     if start is None and "ngrams" in kinds and not settings.penalty and not settings.by_the_book:
         origin = Origin(load(), BUILTIN, required=False)
     reviews = _labelled(texts, labels, given, None)

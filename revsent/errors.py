@@ -21,6 +21,10 @@ def listed(values: Iterable[str], limit: int = 8) -> str:
     return ", ".join(map(quoted, first[:limit])) + (", …" if len(first) > limit else "")
 
 
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
 def import_extra(module: str, extra: str) -> Any:
     """Import an optional dependency, or say which extra brings it."""
     try:

@@ -14,11 +14,13 @@ from revsent.reviews import Places, Reviews, Skipped, Texts
 NEGATIVE, NEUTRAL, POSITIVE = POLARITIES = ("negative", "neutral", "positive")
 POLARITY_WORDS = {
     **dict.fromkeys(
-        "negative,neg,negativ,négatif,negativo,false,no,n,bad,rotten,not recommended".split(","), NEGATIVE
+        "negative,neg,negativ,négatif,negativo,false,no,n,bad,rotten,not recommended".split(","),
+        NEGATIVE,
     ),
     **dict.fromkeys("neutral,neu,neutre,neutro".split(","), NEUTRAL),
     **dict.fromkeys(
-        "positive,pos,positiv,positif,positivo,true,yes,y,good,fresh,recommended".split(","), POSITIVE
+        "positive,pos,positiv,positif,positivo,true,yes,y,good,fresh,recommended".split(","),
+        POSITIVE,
     ),
 }
 _SIGNS = {-1.0: NEGATIVE, 0.0: NEGATIVE, 1.0: POSITIVE}
@@ -29,7 +31,9 @@ _RATING = re.compile(
     r"(?: ?(?:stars?|sternen?|étoiles?|estrellas?|bubbles|points?)| ?[-–=:(] ?[^\W\d][^\d]{2,30})?"
 )
 _NUMBER_WORDS = {word: n for n, word in enumerate(["one", "two", "three", "four", "five"], 1)}
-_LIKERT = re.compile(r"(very |extremely |strongly )?(?:somewhat )?(positive|negative|(?:dis|un)?satisfied)")
+_LIKERT = re.compile(
+    r"(very |extremely |strongly )?(?:somewhat )?(positive|negative|(?:dis|un)?satisfied)"
+)
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,9 @@ class _Labels:
         self.counts, self.place_of, self.column = counts, place_of, column
         self.labelling, self.wanted = labelling, wanted
         self.ratings = {label: rating for label in counts if (rating := rating_of(label))}
-        self.keep = labelling.classes == Classes.KEEP or bool(wanted and stars_of(wanted) is not None)
+        self.keep = labelling.classes == Classes.KEEP or bool(
+            wanted and stars_of(wanted) is not None
+        )
         self.has_neutral = NEUTRAL in wanted if wanted else labelling.classes != Classes.BINARY
 
     def classify(self) -> dict[str, str | Skip]:
@@ -98,7 +104,9 @@ class _Labels:
             return self._as_told()
         if self.wanted and leaning(self.wanted) is None:
             names = {tidy(name): name for name in self.wanted}
-            return {label: names.get(label, POLARITY_WORDS.get(label, label)) for label in self.counts}
+            return {
+                label: names.get(label, POLARITY_WORDS.get(label, label)) for label in self.counts
+            }
         if len(self.ratings) == len(self.counts):
             return self._numbers()
         if self._is_likert():
@@ -156,7 +164,10 @@ class _Labels:
                 )
             if not {POSITIVE, NEGATIVE} <= set(polar.values()):
                 polar = {}
-        return {label: self._polarity(polar[label]) if label in polar else label for label in self.counts}
+        return {
+            label: self._polarity(polar[label]) if label in polar else label
+            for label in self.counts
+        }
 
     def _refuse_strays(self, others: list[str]) -> None:
         """A label that is rare, or out of place among ratings, is more likely a slip than a class."""
@@ -171,7 +182,9 @@ class _Labels:
             strays = []
             for label in others:
                 commoner = [other for other, n in self.counts.items() if n > 4 * self.counts[label]]
-                if commoner and (self.counts[label] == 1 or get_close_matches(label, commoner, 1, 0.85)):
+                if commoner and (
+                    self.counts[label] == 1 or get_close_matches(label, commoner, 1, 0.85)
+                ):
                     strays.append(label)
         if strays:
             count = self.counts[strays[0]]
@@ -201,7 +214,9 @@ class _Labels:
 
     def _stated_scale(self) -> tuple[float, float] | None:
         if scale := self.labelling.scale:
-            match = re.fullmatch(r"(-?\d+(?:\.\d+)?) ?(?:-|–|\.\.|to) ?(-?\d+(?:\.\d+)?)", scale.strip())
+            match = re.fullmatch(
+                r"(-?\d+(?:\.\d+)?) ?(?:-|–|\.\.|to) ?(-?\d+(?:\.\d+)?)", scale.strip()
+            )
             if not match or float(match[1]) >= float(match[2]):
                 raise RevsentError(f"--scale {quoted(scale)} is not LOW-HIGH, such as 0-10.")
             return float(match[1]), float(match[2])
@@ -271,12 +286,16 @@ def label_reviews(
             counts[label], spelling[label] = counts.get(label, 0) + count, raw.strip()
 
     def place_of(label: str) -> str:
-        return places[int((np.array([other == label for other in tidied])[codes] & ~blank).argmax())]
+        return places[
+            int((np.array([other == label for other in tidied])[codes] & ~blank).argmax())
+        ]
 
     if counts:
         skips |= _Labels(counts, place_of, column, labelling, wanted).classify()
     verdicts = {
-        label: spelling[label] if verdict == label not in (*POLARITIES, *(wanted or ())) else verdict
+        label: spelling[label]
+        if verdict == label not in (*POLARITIES, *(wanted or ()))
+        else verdict
         for label, verdict in skips.items()
     }
     mapping = {label: name for label, name in verdicts.items() if isinstance(name, str)}
@@ -304,8 +323,12 @@ def label_reviews(
     kept = outcome < len(classes)
     if not kept.any():
         reasons = ", ".join(f"{skip.count:,} with {skip.reason}" for skip in skipped)
-        raise RevsentError(f"{places.source}: no review has both text and a class ({reasons or 'no rows'}).")
-    return Reviews(texts.select(kept), outcome[kept], classes, places.select(kept), mapping, skipped)
+        raise RevsentError(
+            f"{places.source}: no review has both text and a class ({reasons or 'no rows'})."
+        )
+    return Reviews(
+        texts.select(kept), outcome[kept], classes, places.select(kept), mapping, skipped
+    )
 
 
 def merge(parts: list[Reviews]) -> Reviews:
@@ -323,9 +346,15 @@ def merge(parts: list[Reviews]) -> Reviews:
     places = [part.places for part in parts]
     return Reviews(
         Texts.concatenate([part.texts for part in parts]),
-        np.concatenate([np.array([classes.index(n) for n in part.classes])[part.labels] for part in parts]),
+        np.concatenate(
+            [np.array([classes.index(n) for n in part.classes])[part.labels] for part in parts]
+        ),
         classes,
-        Places(places[0].names, np.hstack([p.sources for p in places]), np.hstack([p.rows for p in places])),
+        Places(
+            places[0].names,
+            np.hstack([p.sources for p in places]),
+            np.hstack([p.rows for p in places]),
+        ),
         {label: name for part in parts for label, name in part.mapping.items()},
         [skip for part in parts for skip in part.skipped],
     )

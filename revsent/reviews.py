@@ -105,7 +105,9 @@ class Texts:
             return self
         marked = bytearray(self.data)
         np.frombuffer(marked, np.uint8)[positions] = 0xFF  # which UTF-8 never holds
-        return Texts(bytes(marked.replace(b"\xff", b"")), self.offsets - positions.searchsorted(self.offsets))
+        return Texts(
+            bytes(marked.replace(b"\xff", b"")), self.offsets - positions.searchsorted(self.offsets)
+        )
 
     def batches(self, size: int = BATCH_BYTES) -> list[Texts]:
         """The same texts in groups small enough to be worked on in the processor's cache."""
@@ -142,8 +144,14 @@ def as_strings(values: str | Iterable[Any], what: str) -> list[str]:
     """A list, iterator, array or data frame column as strings. A lone string is one of them."""
     if isinstance(values, str | bytes):
         return [as_string(values)]
-    if len(getattr(values, "shape", (0,))) != 1 or not isinstance(values, Iterable) or isinstance(values, dict):
-        raise RevsentError(f"{what} must be one column of values, not this {type(values).__name__}.")
+    if (
+        len(getattr(values, "shape", (0,))) != 1
+        or not isinstance(values, Iterable)
+        or isinstance(values, dict)
+    ):
+        raise RevsentError(
+            f"{what} must be one column of values, not this {type(values).__name__}."
+        )
     for method in ("to_pylist", "to_list", "tolist"):  # far quicker than iterating
         if hasattr(values, method):
             values = getattr(values, method)()

@@ -25,6 +25,7 @@ from revsent.features import Features
 from revsent.features.ngrams import Ngrams
 from revsent.features.vocabulary import Vocabulary
 from revsent.fingerprints import Seen
+from revsent.maths.lbfgs import shrink
 from revsent.maths.logistic import Linear, Problem, sigmoid
 from revsent.maths.matrix import Matrix
 from revsent.maths.stochastic import descend, weigh_evidence
@@ -37,9 +38,18 @@ OUTPUT = Path(__file__).parents[1] / "data" / "builtin.json"
 TERMS = 80_000
 MOST_REVIEWS = {"hotels": 15_000}
 # How much a row counts. Large or narrow sources count less, and rows made to be hard count more.
-IMPORTANCE = {"dynasent": 2, "imdb_rewritten": 2, "games": 0.4, "hotels": 0.5, "pros_cons": 0.5, "sst_phrases": 0.6}
+IMPORTANCE = {
+    "dynasent": 2,
+    "imdb_rewritten": 2,
+    "games": 0.4,
+    "hotels": 0.5,
+    "pros_cons": 0.5,
+    "sst_phrases": 0.6,
+}
 NEUTRAL, SENTENCE, WORD, EMOJI_COPIES = 0.4, 0.5, 0.3, 12
-TEACHER_SHARPNESS = 1.5  # it is fitted with a strong penalty, so its scores are timid
+# The teacher scores plain statements a little above zero, and clear opinions too timidly.
+TEACHER_LEAN, TEACHER_DOUBT, TEACHER_SHARPNESS = 0.15, 0.5, 3
+SHARPNESS = 1.1  # soft labels and neutral rows leave the model this much too unsure
 TEACHER_SAY = 0.4  # in the label of a short review that it has also read
 REVIEW_HINT = 0.3  # a sentence leans the way of the review that it is from
 RATES = (1.0, 2.0)
@@ -53,26 +63,37 @@ class Row(NamedTuple):
     source: str
 
 
-def _soft(z: float) -> float:
-    return float(sigmoid(np.array(TEACHER_SHARPNESS * z)))
+def _soft(z: float, hint: float = 0) -> float:
+    """The teacher's score as a chance. One that is near zero becomes exactly neutral."""
+    return float(
+        sigmoid(TEACHER_SHARPNESS * shrink(np.array(z - TEACHER_LEAN), TEACHER_DOUBT) + hint)
+    )
 
 
 def source_rows(data: Path, source: str, tutor: teacher.Teacher) -> list[Row]:
     """A source's reviews, with positive and negative weighed equally, and their sentences."""
     reviews = read(data, source)
-    parts = tutor.scores(teacher.source_sentences(data, source)) if source in teacher.SENTENCES else {}
-    judged = parts | (tutor.scores(teacher.lesson(data, source)) if source in teacher.LESSONS else {})
+    parts = (
+        tutor.scores(teacher.source_sentences(data, source)) if source in teacher.SENTENCES else {}
+    )
+    judged = parts | (
+        tutor.scores(teacher.lesson(data, source)) if source in teacher.LESSONS else {}
+    )
     positive = np.mean([chance > 0.5 for _, chance in reviews if chance != 0.5])
     rows = []
     for number, (text, chance) in enumerate(reviews):
         if number < MOST_REVIEWS.get(source, len(reviews)):
-            balance = NEUTRAL if chance == 0.5 else 0.5 / (positive if chance > 0.5 else 1 - positive)
-            target = chance + TEACHER_SAY * (_soft(judged[text]) - chance) if text in judged else chance
+            balance = (
+                NEUTRAL if chance == 0.5 else 0.5 / (positive if chance > 0.5 else 1 - positive)
+            )
+            target = (
+                chance + TEACHER_SAY * (_soft(judged[text]) - chance) if text in judged else chance
+            )
             rows.append(Row(text, target, IMPORTANCE.get(source, 1) * balance, source))
         for part in sentences(text) if parts else ():
             if part != text and part in parts:
-                z = parts.pop(part) + REVIEW_HINT * (2 * chance - 1) / TEACHER_SHARPNESS
-                rows.append(Row(part, _soft(z), SENTENCE, source))
+                target = _soft(parts.pop(part), REVIEW_HINT * (2 * chance - 1))
+                rows.append(Row(part, target, SENTENCE, source))
     return rows
 
 
@@ -81,7 +102,11 @@ def word_rows(data: Path, tutor: teacher.Teacher) -> list[Row]:
     words = tutor.scores(teacher.common_words(data))
     rows = [Row(word, _soft(z), WORD, "words") for word, z in words.items()]
     for chance, *emoji in listed("emoji.txt"):
-        rows += [Row(" " * copy + each, float(chance), 1, "words") for each in emoji for copy in range(EMOJI_COPIES)]
+        rows += [
+            Row(" " * copy + each, float(chance), 1, "words")
+            for each in emoji
+            for copy in range(EMOJI_COPIES)
+        ]
     return rows
 
 
@@ -94,27 +119,40 @@ def spread(x: Matrix, sources: Ints) -> Floats:
 
 def with_stretches(weights: dict[str, float], uses: dict[str, int]) -> dict[str, float]:
     """Add `booring` for `boring`: it is what the tokenizer makes of any longer stretch."""
-    strong = [w for w, value in weights.items() if re.fullmatch("[a-z]{3,12}", w) and abs(value) > 1.5 and uses[w] > 300]
+    strong = [
+        w
+        for w, value in weights.items()
+        if re.fullmatch("[a-z]{3,12}", w) and abs(value) > 1.5 and uses[w] > 300
+    ]
     stretched = {
         word[: place + 1] + word[place:]: weights[word]
         for word in strong
         for place, letter in enumerate(word)
-        if (letter in "aeiou" or place == len(word) - 1) and letter * 2 not in word[max(place - 1, 0) : place + 2]
+        if (letter in "aeiou" or place == len(word) - 1)
+        and letter * 2 not in word[max(place - 1, 0) : place + 2]
     }
     return weights | {word: value for word, value in stretched.items() if uses.get(word, 0) < 50}
 
 
 def build(data: Path, left_out: Collection[str]) -> revsent.Model:
     tutor, sources = teacher.Teacher(data, left_out), [s for s in SOURCES if s not in left_out]
-    rows = word_rows(data, tutor) + [row for source in sources for row in source_rows(data, source, tutor)]
+    rows = word_rows(data, tutor) + [
+        row for source in sources for row in source_rows(data, source, tutor)
+    ]
     rows.sort(key=lambda row: shuffled(row.text[::-1]))
     texts = Texts.of([row.text for row in rows])
-    vocabulary = Vocabulary(Corpus(map(Tokenized, texts.batches()), len(texts.data)), (3, 5), 500_000, None)
-    x, names = vocabulary.matrix(np.arange(len(rows))), vocabulary.spell(np.arange(len(vocabulary.uses)))
+    vocabulary = Vocabulary(
+        Corpus(map(Tokenized, texts.batches()), len(texts.data)), (3, 5), 500_000, None
+    )
+    x, names = (
+        vocabulary.matrix(np.arange(len(rows))),
+        vocabulary.spell(np.arange(len(vocabulary.uses))),
+    )
 
     allowed = word_filter(data)
     verdicts = {word: allowed(word) for word in {word for name in names for word in name.split()}}
     trust = TRUST[vocabulary.sizes - 1] * [all(map(verdicts.get, name.split())) for name in names]
+    trust *= [not name.startswith("but ") for name in names]  # they would undo the rule for `but`
     trust *= np.sqrt(spread(x, np.unique([row.source for row in rows], return_inverse=True)[1]))
     trust *= vocabulary.uses**0.2  # with this much data, common terms can afford longer steps
 
@@ -122,9 +160,9 @@ def build(data: Path, left_out: Collection[str]) -> revsent.Model:
     problem = Problem(x, y, np.array([row.importance for row in rows]), np.zeros_like(y))
     *_, linear = descend(problem, weigh_evidence(problem, trust), RATES)
     kept = vocabulary.strongest(linear.weights, TERMS).tolist()
-    weights = {names[column]: linear.weights[column, 0] for column in kept}
+    weights = {names[column]: SHARPNESS * linear.weights[column, 0] for column in kept}
     weights = with_stretches(weights, dict(zip(names, vocabulary.uses.tolist(), strict=True)))
-    weights = {name: value for name, value in weights.items() if verdicts.get(name) or " " in name or allowed(name)}
+    weights = {name: value for name, value in weights.items() if " " in name or allowed(name)}
 
     seen = Texts.of([text for source in sources for text, _ in read(data, source)])
     model = revsent.Model(
@@ -133,17 +171,23 @@ def build(data: Path, left_out: Collection[str]) -> revsent.Model:
         Linear(np.array([list(weights.values())]).T.round(2), linear.bias.round(2)),
         {"about": ABOUT, "rows": len(rows)},
     )
-    return replace(model, seen=Seen.of(np.hstack([Tokenized(part).fingerprints() for part in seen.batches()])))
+    return replace(
+        model, seen=Seen.of(np.hstack([Tokenized(part).fingerprints() for part in seen.batches()]))
+    )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("data", type=Path)
     parser.add_argument("--leave-out", type=lambda names: names.split(","), default=[])
     arguments = parser.parse_args()
     model = build(arguments.data, arguments.leave_out)
     for source in arguments.leave_out:
-        texts, labels = zip(*((t, c > 0.5) for t, c in read(arguments.data, source) if c != 0.5), strict=True)
+        texts, labels = zip(
+            *((t, c > 0.5) for t, c in read(arguments.data, source) if c != 0.5), strict=True
+        )
         result = revsent.evaluate(model, texts, labels)
         print(f"{source:16}balanced accuracy {result.balanced_accuracy:.1%}, ECE {result.ece:.3f}")
     if not arguments.leave_out:

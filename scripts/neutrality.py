@@ -26,7 +26,8 @@ def proper_nouns(data: Path) -> set[str]:
     return {
         word.lower()
         for word, count in uses.items()
-        if word.istitle() and count >= NAME_SHARE * (count + uses[word.lower()] + uses[word.upper()])
+        if word.istitle()
+        and count >= NAME_SHARE * (count + uses[word.lower()] + uses[word.upper()])
     }
 
 
@@ -34,11 +35,18 @@ def word_filter(data: Path) -> Callable[[str], bool]:
     """Whether a token may be part of a term."""
     people, names = {word for line in listed("people.txt") for word in line}, proper_nouns(data)
     slurs = [codecs.decode(word, "rot13") for line in listed("slurs.txt") for word in line]
-    unwanted = re.compile("|".join([*(slur.replace("*", ".*") for slur in slurs), r"<\w+>", r".*\d{3}.*"]))
+    unwanted = re.compile(
+        "|".join([*(slur.replace("*", ".*") for slur in slurs), r"<\w+>", r".*\d{3}.*"])
+    )
 
     def allowed(word: str) -> bool:
         bare = word.removesuffix("'s")
         foreign = word[0].isalpha() and max(word) > "ſ"  # other scripts stay unknown
-        return not (bare in names or people & {bare, word.removesuffix("s")} or foreign or unwanted.fullmatch(bare))
+        return not (
+            bare in names
+            or people & {bare, word.removesuffix("s")}
+            or foreign
+            or unwanted.fullmatch(bare)
+        )
 
     return allowed

@@ -15,7 +15,16 @@ SOURCES = (
     "pros_cons restaurants sst5 sst_phrases tweets"
 ).split()
 # The chance of positive that each label stands for.
-CHANCES = {"negative": 0, "neutral": 0.5, "positive": 1, "1": 0, "2": 0.1, "3": 0.5, "4": 0.9, "5": 1}
+CHANCES = {
+    "negative": 0,
+    "neutral": 0.5,
+    "positive": 1,
+    "1": 0,
+    "2": 0.1,
+    "3": 0.5,
+    "4": 0.9,
+    "5": 1,
+}
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+|<br />")
 
 

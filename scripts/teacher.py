@@ -62,7 +62,9 @@ def exported() -> Path:
             dynamic_axes={"input_ids": {0: "batch", 1: "pieces"}},
             dynamo=False,
         )
-        quantize_dynamic(folder / "full.onnx", folder / "model.onnx", per_channel=True, reduce_range=True)
+        quantize_dynamic(
+            folder / "full.onnx", folder / "model.onnx", per_channel=True, reduce_range=True
+        )
     return folder
 
 
@@ -87,7 +89,9 @@ def lesson(data: Path, source: str) -> list[str]:
 
 
 def source_sentences(data: Path, source: str) -> list[str]:
-    return draw((part for text, _ in read(data, source) for part in sentences(text)), SENTENCES[source])
+    return draw(
+        (part for text, _ in read(data, source) for part in sentences(text)), SENTENCES[source]
+    )
 
 
 def common_words(data: Path) -> list[str]:
@@ -115,5 +119,7 @@ class Teacher:
 
     def scores(self, texts: list[str]) -> dict[str, float]:
         """The teacher's z for each text."""
-        parts = ordered_map(lambda part: self._linear(self._standard(_vectors(part))), chunks(texts))
+        parts = ordered_map(
+            lambda part: self._linear(self._standard(_vectors(part))), chunks(texts)
+        )
         return dict(zip(texts, np.vstack(list(parts))[:, 0].tolist(), strict=True))

@@ -9,7 +9,9 @@ from revsent.errors import RevsentError, quoted
 from revsent.options import DateOrder, Period
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_TIME = re.compile(r"[T ,] ?(?:at )?\d\d?:\d\d(?::\d\d[.,]?\d*)? ?(?:[AaPp]\.?[Mm]\.?)? ?[A-Z]{0,4} ?(?:[-+]\d\d?:?\d{0,2}\b)?")
+_TIME = re.compile(
+    r"[T ,] ?(?:at )?\d\d?:\d\d(?::\d\d[.,]?\d*)? ?(?:[AaPp]\.?[Mm]\.?)? ?[A-Z]{0,4} ?(?:[-+]\d\d?:?\d{0,2}\b)?"
+)
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.年])(\d\d?)(?:(?:\2|月)(\d\d?)日?)?|(\d\d)(\d\d))")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/ ]|\. ?)(\d\d?)(?:\2|, )(\d{4}|\d\d)")
 _MONTH = rf"({'|'.join(_MONTHS)})[a-z]*\.?"
@@ -25,7 +27,11 @@ def without_times(values: list[str], column: str) -> list[str]:
     if _ABOUT_TIME.search(column):
         values = [_from_number(value) if value[:5].isdecimal() else value for value in values]
     return [
-        value[:10] if value[10:11] in "T " and value[4:8:3] == "--" else _TIME.sub("", value) if ":" in value else value
+        value[:10]
+        if value[10:11] in "T " and value[4:8:3] == "--"
+        else _TIME.sub("", value)
+        if ":" in value
+        else value
         for value in values
     ]
 
@@ -68,9 +74,15 @@ def readings(value: str) -> dict[str, date]:
 def parse_dates(values: Iterable[str], order: str | None, column: str) -> dict[str, date]:
     """The values that are dates. The column as a whole must settle the order of day and month."""
     dates = {value: found for value in values if (found := readings(value))}
-    orders = [each for each in ([order] if order else DateOrder) if all(each in found for found in dates.values())]
+    orders = [
+        each
+        for each in ([order] if order else DateOrder)
+        if all(each in found for found in dates.values())
+    ]
     if not orders:
-        value = next(value for value, found in dates.items() if (order or DateOrder.DMY) not in found)
+        value = next(
+            value for value, found in dates.items() if (order or DateOrder.DMY) not in found
+        )
         raise RevsentError(
             f"Column {quoted(column)}: {quoted(value)} does not fit the order of day and month "
             f"{'that --date-order gives' if order else 'of the other dates'}. Write them all one way."

@@ -110,13 +110,17 @@ def _intervals(counts: Ints, losses: Floats, auc: float | None) -> dict[str, Int
     return intervals
 
 
-def _mistakes(model: Model, reviews: Reviews, said: Predictions, losses: Floats, most: int) -> list[Mistake]:
+def _mistakes(
+    model: Model, reviews: Reviews, said: Predictions, losses: Floats, most: int
+) -> list[Mistake]:
     wrong = (said.winners != reviews.labels).nonzero()[0]
     confidence = said.probabilities.max(axis=1)
     worst = wrong[np.lexsort((-losses[wrong], -confidence[wrong]))[:most]].tolist()
     if not worst:
         return []
-    explanations = Explainer(model, Texts.of([reviews.texts[row] for row in worst]), Rule()).explanations()
+    explanations = Explainer(
+        model, Texts.of([reviews.texts[row] for row in worst]), Rule()
+    ).explanations()
     places, names = reviews.places, said.classes
     return [
         Mistake(
@@ -131,7 +135,9 @@ def _mistakes(model: Model, reviews: Reviews, said: Predictions, losses: Floats,
     ]
 
 
-def evaluate(model: Model, reviews: Reviews, mistakes: int = 0, jobs: int | None = None) -> Evaluation:
+def evaluate(
+    model: Model, reviews: Reviews, mistakes: int = 0, jobs: int | None = None
+) -> Evaluation:
     said, fingerprints = _score(model, reviews.texts, jobs)
     labels, classes, chances = reviews.labels, model.classes, said.probabilities
     counts = metrics.confusion(labels, said.winners, len(classes))
@@ -150,14 +156,22 @@ def evaluate(model: Model, reviews: Reviews, mistakes: int = 0, jobs: int | None
         auc=auc,
         ece=metrics.calibration_error(labels, chances),
         baseline_accuracy=float(counts.sum(axis=1).max() / len(labels)),
-        classes=dict(zip(classes, map(ClassScore, *(part.tolist() for part in by_class)), strict=True)),
+        classes=dict(
+            zip(classes, map(ClassScore, *(part.tolist() for part in by_class)), strict=True)
+        ),
         confusion=counts.tolist(),
         intervals=_intervals(counts, losses, auc),
         unknown=int(np.count_nonzero(~said.known)),
         trained_on=model.seen.suspects(fingerprints)[1] if model.seen else 0.0,
-        best_threshold=Threshold(*metrics.best_f1(labels == 1, said.probability)) if can_threshold else None,
-        mean_star_error=None if stars is None else float(np.abs(stars[labels] - stars[said.winners]).mean()),
+        best_threshold=Threshold(*metrics.best_f1(labels == 1, said.probability))
+        if can_threshold
+        else None,
+        mean_star_error=None
+        if stars is None
+        else float(np.abs(stars[labels] - stars[said.winners]).mean()),
         roc={name: _thinned(*curve) for name, curve in curves.items()},
-        reliability=list(map(Bin, *(part.tolist() for part in metrics.reliability(labels, chances)))),
+        reliability=list(
+            map(Bin, *(part.tolist() for part in metrics.reliability(labels, chances)))
+        ),
         mistakes=_mistakes(model, reviews, said, losses, mistakes),
     )

@@ -65,7 +65,9 @@ class Explainer:
         x, ngrams = self.x, self.model.features.ngrams
         entries = x.counts.nonzero()[0]
         rows = x.offsets.searchsorted(entries, "right") - 1
-        values = x.values()[entries] * self.model.linear.weights[x.columns[entries], self._score[rows]]
+        values = (
+            x.values()[entries] * self.model.linear.weights[x.columns[entries], self._score[rows]]
+        )
         entries, values = entries[values != 0], values[values != 0]
         first, last = ngrams.index.tokens_of(self.tokens, entries) if ngrams else (entries, entries)
         return entries, first, last, values
@@ -73,7 +75,9 @@ class Explainer:
     def _as_written(self) -> NDArray[np.object_]:
         """Each term in the review's own spelling, with one space for whatever lay between words."""
         text, starts, ends = self.tokens.texts.data.decode(), self._starts, self._ends
-        words = np.array([text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)], object)
+        words = np.array(
+            [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)], object
+        )
         following = np.where(starts > np.roll(ends, 1), " " + words, words)
         terms = words[self._first]
         for step in range(1, int((self._last - self._first).max(initial=0)) + 1):
@@ -112,7 +116,9 @@ class Explainer:
         """The hand-made features, if the model has them, and their weights."""
         for features in self.model.features.dense:
             if isinstance(features, Counts):
-                return features, self.model.linear.weights[self.model.features.columns()[features.kind]]
+                return features, self.model.linear.weights[
+                    self.model.features.columns()[features.kind]
+                ]
         return None
 
     def _word_values(self) -> Floats:
@@ -121,19 +127,32 @@ class Explainer:
         values = np.bincount(self._first, halves, size) + np.bincount(self._last, halves, size)
         if counts := self._counts():
             score = self._score.repeat(np.diff(self.tokens.offsets))
-            values = values + (counts[0].by_token(self.tokens)[1:] * counts[1][1:, score]).sum(axis=0)
+            values = values + (counts[0].by_token(self.tokens)[1:] * counts[1][1:, score]).sum(
+                axis=0
+            )
         return values
 
     def explanations(self) -> list[Explanation]:
         said, offsets, counts = self.predictions, self.tokens.offsets.tolist(), self._counts()
-        words = list(map(Word, self._starts.tolist(), self._ends.tolist(), self._word_values().tolist()))
+        words = list(
+            map(Word, self._starts.tolist(), self._ends.tolist(), self._word_values().tolist())
+        )
         labels, chances, z = said.labels.tolist(), said.probability.tolist(), said.z.tolist()
         result, origin = [], 0
-        for row, (text, parts) in enumerate(zip(self.tokens.texts.strings(), self.contributions(), strict=True)):
+        for row, (text, parts) in enumerate(
+            zip(self.tokens.texts.strings(), self.contributions(), strict=True)
+        ):
             score, own = self._score[row], words[offsets[row] : offsets[row + 1] - 1]
             working = []
             if counts:
-                working = list(map(Product, Counts.names, self.x.dense[row].tolist(), counts[1][:, score].tolist()))
+                working = list(
+                    map(
+                        Product,
+                        Counts.names,
+                        self.x.dense[row].tolist(),
+                        counts[1][:, score].tolist(),
+                    )
+                )
             result.append(
                 Explanation(
                     text,

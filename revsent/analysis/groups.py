@@ -43,7 +43,9 @@ def group_of(name: str, counts: Ints, classes: tuple[str, ...]) -> Group:
     judged = counts[: len(classes)].tolist()
     total = sum(judged)
     shares = (Share(rows, rows / max(total, 1), wilson(rows, total)) for rows in judged)
-    return Group(name, int(counts.sum()), int(counts.sum()) - total, dict(zip(classes, shares, strict=True)))
+    return Group(
+        name, int(counts.sum()), int(counts.sum()) - total, dict(zip(classes, shares, strict=True))
+    )
 
 
 class Tally:
@@ -56,7 +58,9 @@ class Tally:
 
     def add(self, cells: Texts, answers: Ints) -> None:
         values = cells.strings()
-        if self.holds_dates is None and (sample := [value for value in values if value.strip()][:200]):
+        if self.holds_dates is None and (
+            sample := [value for value in values if value.strip()][:200]
+        ):
             dated = sum(bool(readings(value)) for value in without_times(sample, self.column))
             self.holds_dates = dated > 0.6 * len(sample)
         if self.holds_dates:
@@ -69,12 +73,17 @@ class Tally:
                 "Choose a column such as a product, a version or a date."
             )
 
-    def breakdown(self, classes: tuple[str, ...], order: str | None, period: str | None) -> Breakdown:
+    def breakdown(
+        self, classes: tuple[str, ...], order: str | None, period: str | None
+    ) -> Breakdown:
         values = sorted(self.values)
         if self.holds_dates:
             days = parse_dates(values, order, self.column)
             period = period or usual_period(days.values())
-            names = {value: period_of(days[value], period) if value in days else NO_DATE for value in values}
+            names = {
+                value: period_of(days[value], period) if value in days else NO_DATE
+                for value in values
+            }
         else:  # `Kettle` and `kettle ` are one group, under the commoner spelling
             uses, spelling = Counter[str](), dict[str, str]()
             for (value, _), count in sorted(self.counts.items()):
@@ -87,5 +96,7 @@ class Tally:
         for (value, answer), count in self.counts.items():
             totals[names[value]][answer] += count
         groups = [group_of(name, counts, classes) for name, counts in totals.items()]
-        groups.sort(key=lambda group: (group.name == NO_DATE if period else -group.rows, group.name))
+        groups.sort(
+            key=lambda group: (group.name == NO_DATE if period else -group.rows, group.name)
+        )
         return Breakdown(self.column, period, groups)

@@ -12,8 +12,12 @@ from revsent.features.ngrams import NEGATED
 from revsent.model import Model
 
 PHRASES = 12
-_READABLE = re.compile(r"(?!.*<\w+>)[^.,!?:;()\"]+|[:;][()DP/]")  # no stand-ins or stray punctuation
-_UNSPACED = re.compile("(?<=[\u0e00-\u0eff\u2e80-\ud7ff]) (?=[\u0e00-\u0eff\u2e80-\ud7ff])|(?<=\\d) (?=/)|(?<=/) ")
+_READABLE = re.compile(
+    r"(?!.*<\w+>)[^.,!?:;()\"]+|[:;][()DP/]"
+)  # no stand-ins or stray punctuation
+_UNSPACED = re.compile(
+    "(?<=[\u0e00-\u0eff\u2e80-\ud7ff]) (?=[\u0e00-\u0eff\u2e80-\ud7ff])|(?<=\\d) (?=/)|(?<=/) "
+)
 
 
 @dataclass(frozen=True)

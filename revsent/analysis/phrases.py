@@ -48,7 +48,14 @@ class Sample:
         # In any language, the few words that most reviews use are glue.
         uses = np.bincount(corpus.ids, minlength=len(corpus.words))
         common = (uses > max(len(corpus.ids) / 120, 40)).tolist()
-        english = sum(n for word, n in zip(corpus.words, uses.tolist(), strict=True) if word in wordlists.GLUE) > len(corpus.ids) / 6
+        english = (
+            sum(
+                n
+                for word, n in zip(corpus.words, uses.tolist(), strict=True)
+                if word in wordlists.GLUE
+            )
+            > len(corpus.ids) / 6
+        )
         self.is_content = [
             word[0].isalpha() and word not in wordlists.GLUE and (english or not often)
             for word, often in zip(corpus.words, common, strict=True)
@@ -57,7 +64,9 @@ class Sample:
         wordy = marked([word[0].isalnum() for word in corpus.words])
         topic = content & marked([word not in wordlists.VERDICTS for word in corpus.words])
         opens = content | marked([word in wordlists.OPENERS for word in corpus.words])
-        closes = content | (marked([word in wordlists.CLOSERS for word in corpus.words]) & np.roll(content, 1))
+        closes = content | (
+            marked([word in wordlists.CLOSERS for word in corpus.words]) & np.roll(content, 1)
+        )
 
         keys, places, sizes, whole, has_topic = [], [], [], wordy, topic
         for extra, phrases in enumerate(phrase_keys(corpus.keys.take(corpus.ids), LONGEST)):
@@ -74,30 +83,56 @@ class Sample:
         pairs = pairs[run_starts(pairs)]
         self._starts = run_starts(pairs >> _ROW_BITS)
         self._distinct = pairs[self._starts] >> _ROW_BITS
-        self._pair_sides = sides.take((pairs & (np.uint64(1) << _ROW_BITS) - np.uint64(1)).astype(np.intp))
+        self._pair_sides = sides.take(
+            (pairs & (np.uint64(1) << _ROW_BITS) - np.uint64(1)).astype(np.intp)
+        )
 
     def _shortlist(self, side: int) -> list[tuple[float, Theme]]:
         """Phrases by their reach on this side, times the logarithm of how much commoner they are there."""
         own = np.add.reduceat(self._pair_sides == side, self._starts, dtype=np.intp)
         rest = np.diff(self._starts, append=len(self._pair_sides)) - own
         lengths = np.diff(self.corpus.offsets)  # complaints run longer, so compare by words
-        own_words, other_words = lengths[self.sides == side].sum(), lengths[self.sides != side].sum()
+        own_words, other_words = (
+            lengths[self.sides == side].sum(),
+            lengths[self.sides != side].sum(),
+        )
         share = own_words / (own_words + other_words + 1)
-        lift = np.log((own + 3 * share + 1e-9) / (rest + 3 * (1 - share)) * (1 - share) / (share + 1e-9))
-        scores = np.sqrt(own) * (lift if other_words else 1) * (own >= 2) * ((lift > 0.4) | (not other_words))
-        best = np.argsort(-scores, kind="stable")[: 2 * SHORTLIST] if len(scores) < 5000 else np.argpartition(-scores, 2 * SHORTLIST)[: 2 * SHORTLIST]
+        lift = np.log(
+            (own + 3 * share + 1e-9) / (rest + 3 * (1 - share)) * (1 - share) / (share + 1e-9)
+        )
+        scores = (
+            np.sqrt(own)
+            * (lift if other_words else 1)
+            * (own >= 2)
+            * ((lift > 0.4) | (not other_words))
+        )
+        best = (
+            np.argsort(-scores, kind="stable")[: 2 * SHORTLIST]
+            if len(scores) < 5000
+            else np.argpartition(-scores, 2 * SHORTLIST)[: 2 * SHORTLIST]
+        )
         best = best[scores[best] > 0]
 
-        uses, found = SievedTable(scramble(self._distinct[best])).search(scramble(self._short.copy()))
+        uses, found = SievedTable(scramble(self._distinct[best])).search(
+            scramble(self._short.copy())
+        )
         order = (self.sides[self.row_of[self.places[uses]]] == side).nonzero()[0]
         order = order[found[order].argsort(kind="stable")]
         themes = []
-        for score, mine in zip(scores[best].tolist(), np.split(uses[order], run_starts(found[order])[1:]), strict=False):
+        for score, mine in zip(
+            scores[best].tolist(), np.split(uses[order], run_starts(found[order])[1:]), strict=False
+        ):
             places, size = self.places[mine], int(self.sizes[mine[0]])
             ids = self.corpus.ids[places[0] : places[0] + size].tolist()
             words = tuple(self.corpus.words[each] for each in ids)
-            topics = frozenset(_stem(self.corpus.words[each]) for each in ids if self.is_content[each] and self.corpus.words[each] not in wordlists.VERDICTS)
-            theme = Theme(words, topics, [int(self.keys[mine[0]])], set(self.row_of[places].tolist()), places)
+            topics = frozenset(
+                _stem(self.corpus.words[each])
+                for each in ids
+                if self.is_content[each] and self.corpus.words[each] not in wordlists.VERDICTS
+            )
+            theme = Theme(
+                words, topics, [int(self.keys[mine[0]])], set(self.row_of[places].tolist()), places
+            )
             themes.append((score * (LONE_WORD if size == 1 else 1), theme))
         return sorted(themes, key=lambda pair: (-pair[0], pair[1].words))
 
@@ -137,15 +172,23 @@ def _repeats(theme: Theme, chosen: list[Theme]) -> bool:
         return True
     if any(other.topics < theme.topics and len(other.words) > 1 for other in related):
         return True
-    return any(len(theme.rows & other.rows) > len(theme.rows) * (0.3 if other in related else 0.7) for other in chosen)
+    return any(
+        len(theme.rows & other.rows) > len(theme.rows) * (0.3 if other in related else 0.7)
+        for other in chosen
+    )
 
 
 class ThemeCounter:
     """Counts the reviews that mention each theme."""
 
     def __init__(self, themes: list[Theme]) -> None:
-        owner = {key: number for number, theme in reversed(list(enumerate(themes))) for key in theme.keys}
-        self._table, self._owners = SievedTable(np.fromiter(owner, np.uint64)), np.fromiter(owner.values(), np.intp)
+        owner = {
+            key: number for number, theme in reversed(list(enumerate(themes))) for key in theme.keys
+        }
+        self._table, self._owners = (
+            SievedTable(np.fromiter(owner, np.uint64)),
+            np.fromiter(owner.values(), np.intp),
+        )
         self._size = len(themes)
 
     def count(self, tokens: Tokens, sides: Ints, n_sides: int) -> Ints:
@@ -155,4 +198,6 @@ class ThemeCounter:
             places, found = self._table.search(phrases)
             mentioned[self._owners[found], tokens.offsets.searchsorted(places, "right") - 1] = True
         themes, rows = mentioned.nonzero()
-        return np.bincount(themes * n_sides + sides[rows], minlength=self._size * n_sides).reshape(-1, n_sides)
+        return np.bincount(themes * n_sides + sides[rows], minlength=self._size * n_sides).reshape(
+            -1, n_sides
+        )

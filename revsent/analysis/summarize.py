@@ -51,7 +51,9 @@ def _sides(classes: tuple[str, ...]) -> tuple[list[str], Ints]:
     """The sides' names, and the side of each answer: -1 for none."""
     if (lean := leaning(classes)) is None:
         return list(classes), np.append(np.arange(len(classes)), [-1, -1])
-    return ["complaints", "praise"], np.append(np.select([lean < -0.12, lean > 0.12], [0, 1], -1), [-1, -1])
+    return ["complaints", "praise"], np.append(
+        np.select([lean < -0.12, lean > 0.12], [0, 1], -1), [-1, -1]
+    )
 
 
 class _Spool:
@@ -84,7 +86,9 @@ class _Spool:
                 wanted[rows[-seen[side] % steps[side] :: steps[side]]] = True
                 seen[side] += len(rows)
             parts.append((texts.select(wanted), sides[wanted]))
-        return Sample(Texts.concatenate([texts for texts, _ in parts]), np.hstack([s for _, s in parts]))
+        return Sample(
+            Texts.concatenate([texts for texts, _ in parts]), np.hstack([s for _, s in parts])
+        )
 
 
 def _phrases(spool: _Spool, most: int, jobs: int | None) -> list[list[Phrase]]:
@@ -95,7 +99,9 @@ def _phrases(spool: _Spool, most: int, jobs: int | None) -> list[list[Phrase]]:
     sample, largest = spool.sample(), np.argsort(-spool.rows, kind="stable")[:MOST_SIDES].tolist()
     themes = [(side, theme) for side in largest for theme in sample.themes(side, most)]
     counter = ThemeCounter([theme for _, theme in themes])
-    counts = sum(ordered_map(lambda part: counter.count(Tokenized(part[0]), part[1], n_sides), spool, jobs))
+    counts = sum(
+        ordered_map(lambda part: counter.count(Tokenized(part[0]), part[1], n_sides), spool, jobs)
+    )
     for (side, theme), uses in zip(themes, np.asarray(counts).tolist(), strict=True):
         phrase, quotation = sample.quotation(theme)
         phrases[side].append(Phrase(phrase, uses[side], sum(uses) - uses[side], quotation))
@@ -118,7 +124,9 @@ def summarize(
     counts = np.zeros(len(side_of), np.intp)
     with tempfile.SpooledTemporaryFile(4 * SAMPLE_BYTES) as file:
         spool = _Spool(file, len(names))
-        scored = ordered_map(lambda batch: (batch, model.score(batch[0], rule).codes), batches, jobs)
+        scored = ordered_map(
+            lambda batch: (batch, model.score(batch[0], rule).codes), batches, jobs
+        )
         for (texts, columns), answers in scored:
             counts += np.bincount(answers, minlength=len(counts))
             spool.add(texts, side_of[answers])
@@ -127,4 +135,6 @@ def summarize(
         breakdowns = [tally.breakdown(classes, date_order, period) for tally in tallies]
         sides = map(Side, spool.rows.tolist(), _phrases(spool, most, jobs))
     whole = group_of("", counts, classes)
-    return Summary(whole.rows, whole.unknown, whole.shares, breakdowns, dict(zip(names, sides, strict=True)))
+    return Summary(
+        whole.rows, whole.unknown, whole.shares, breakdowns, dict(zip(names, sides, strict=True))
+    )

@@ -15,7 +15,9 @@ GLUE = frozenset(
     oh ok yes please now though although however whether else yet once""".split()
 )
 # The glue that can open a phrase (`on hold`, `no refund`) or close one (`hung up`).
-OPENERS = frozenset("on no not never too without doesn't didn't won't wouldn't can't couldn't".split())
+OPENERS = frozenset(
+    "on no not never too without doesn't didn't won't wouldn't can't couldn't".split()
+)
 CLOSERS = frozenset("up down out off back".split())
 
 # Verdicts and filler: they say how someone feels, and not what about.

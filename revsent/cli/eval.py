@@ -21,7 +21,8 @@ def command(
     as_json: shared.AsJson = False,
     report: shared.ReportPath = None,
     fail_under: Annotated[
-        float | None, option("Exit with status 1 below this accuracy, such as 0.9.", metavar="ACCURACY")
+        float | None,
+        option("Exit with status 1 below this accuracy, such as 0.9.", metavar="ACCURACY"),
     ] = None,
     source: Source,
     run: Run,
@@ -30,7 +31,9 @@ def command(
     from revsent import api
 
     if fail_under is not None and not 0 <= fail_under <= 1:
-        raise RevsentError(f"--fail-under is an accuracy from 0 to 1, such as 0.9, not {fail_under:g}.")
+        raise RevsentError(
+            f"--fail-under is an accuracy from 0 to 1, such as 0.9, not {fail_under:g}."
+        )
     shared.check_report(report, sources, choice)
     model = choice.load(run)
     reviews = run.read_labelled(source.open(sources), source, source.labelling(), model.classes)
@@ -41,7 +44,9 @@ def command(
     if report:
         from revsent.report.pages import evaluation_page
 
-        shared.write_report(report, evaluation_page(result, model, choice.name, reviews.places.names), run)
+        shared.write_report(
+            report, evaluation_page(result, model, choice.name, reviews.places.names), run
+        )
     result = replace(result, mistakes=result.mistakes[: mistakes or 0])
     if as_json:
         shared.write_json(result)

@@ -19,12 +19,21 @@ def command(
     inputs: shared.Inputs = None,
     *,
     model: Annotated[
-        str | None, option("Use this model's features, not the three counts.", "--model", "-m", metavar="MODEL")
+        str | None,
+        option(
+            "Use this model's features, not the three counts.", "--model", "-m", metavar="MODEL"
+        ),
     ] = None,
     encoder: shared.EncoderPath = None,
     format: Annotated[
         Format | None,
-        option("table, tsv, csv, jsonl or svmlight.", "--format", "-f", metavar="FORMAT", case_sensitive=False),
+        option(
+            "table, tsv, csv, jsonl or svmlight.",
+            "--format",
+            "-f",
+            metavar="FORMAT",
+            case_sensitive=False,
+        ),
     ] = None,
     lexicon: shared.Lexicon = None,
     min_word_length: shared.MinWordLength = None,
@@ -42,10 +51,16 @@ def command(
     from revsent.text.tokens import Tokenized
 
     if model is not None and (lexicon or min_word_length):
-        raise RevsentError("A model carries its own word lists. Leave out -m, or --lexicon and --min-word-length.")
+        raise RevsentError(
+            "A model carries its own word lists. Leave out -m, or --lexicon and --min-word-length."
+        )
     tables = shared.open_inputs(texts, inputs, source, run)
     loaded = Choice(model, encoder).load(run) if model is not None else None
-    features = loaded.features if loaded else Features(dense=(make_counts(lexicon or (), min_word_length),))
+    features = (
+        loaded.features
+        if loaded
+        else Features(dense=(make_counts(lexicon or (), min_word_length),))
+    )
     format, names = format or (Format.TABLE if sys.stdout.isatty() else None), features.names
 
     def transform(batch: Texts) -> tuple[Texts, Matrix]:
@@ -55,9 +70,16 @@ def command(
         columns = shared.text_columns(table, source, run, from_file=bool(inputs))
         format = format or (Format.TSV if table.is_lines or table.delimiter == "\t" else Format.CSV)
         delimiter = "\t" if format == Format.TSV else ","
-        classes = _classes(table, columns, source, run, loaded and loaded.classes) if format == Format.SVMLIGHT else repeat(0)
+        classes = (
+            _classes(table, columns, source, run, loaded and loaded.classes)
+            if format == Format.SVMLIGHT
+            else repeat(0)
+        )
         if number == 0 and format in (Format.TSV, Format.CSV):
-            shared.write(delimiter.encode().join(TableWriter(table, [], delimiter, True).quoted(names)) + b"\n")
+            shared.write(
+                delimiter.encode().join(TableWriter(table, [], delimiter, True).quoted(names))
+                + b"\n"
+            )
         batches = ordered_map(transform, table.texts(columns), run.jobs)
         if format == Format.TABLE:
             from revsent.report.matrix import show_matrix

@@ -14,10 +14,15 @@ def command(
     choice: Choice,
     explain: Annotated[bool, option("Show which words moved each score.", "--explain")] = False,
     format: Annotated[
-        Format | None, option("table, tsv, csv or jsonl.", "--format", "-f", metavar="FORMAT", case_sensitive=False)
+        Format | None,
+        option(
+            "table, tsv, csv or jsonl.", "--format", "-f", metavar="FORMAT", case_sensitive=False
+        ),
     ] = None,
     no_text: Annotated[bool, option("Leave the review out of the output.", "--no-text")] = False,
-    threshold: Annotated[float | None, option("Positive from this probability up.", metavar="P")] = None,
+    threshold: Annotated[
+        float | None, option("Positive from this probability up.", metavar="P")
+    ] = None,
     min_confidence: shared.MinConfidence = 0,
     keep_formulas: Annotated[
         bool, option("Leave cells that a spreadsheet would run.", "--keep-formulas")

@@ -30,17 +30,25 @@ def option(help: str, *names: str, metavar: str | None = None, **more: Any) -> A
 
 Sources = Annotated[
     list[str],
-    Argument(metavar="SOURCE...", help="Files, a folder with pos/ and neg/, or - for standard input."),
+    Argument(
+        metavar="SOURCE...", help="Files, a folder with pos/ and neg/, or - for standard input."
+    ),
 ]
 TextArguments = Annotated[
     list[str] | None,
-    Argument(metavar="[TEXT]...", help="Reviews. With none, each line of standard input is one.", show_default=False),
+    Argument(
+        metavar="[TEXT]...",
+        help="Reviews. With none, each line of standard input is one.",
+        show_default=False,
+    ),
 ]
 Inputs = Annotated[
     list[str] | None,
     option("Read a file, or - for a table on standard input.", "--input", "-i", metavar="SOURCE"),
 ]
-EncoderPath = Annotated[str | None, option("Fetch or find the model's encoder.", metavar="NAME|DIR")]
+EncoderPath = Annotated[
+    str | None, option("Fetch or find the model's encoder.", metavar="NAME|DIR")
+]
 AsJson = Annotated[bool, option("Print JSON.", "--json")]
 ReportPath = Annotated[str | None, option("Also write a page to share.", metavar="FILE.html")]
 MinConfidence = Annotated[float, option("Answer unsure when no class is this likely.", metavar="P")]
@@ -59,18 +67,26 @@ class Source:
         list[str] | None, option("The reviews' column; repeat to join.", metavar="NAME|N")
     ] = None
     label_column: Annotated[str | None, option("The labels' column.", metavar="NAME|N")] = None
-    positive: Annotated[list[str] | None, option("Labels that are positive.", metavar="LABEL")] = None
-    negative: Annotated[list[str] | None, option("Labels that are negative.", metavar="LABEL")] = None
+    positive: Annotated[list[str] | None, option("Labels that are positive.", metavar="LABEL")] = (
+        None
+    )
+    negative: Annotated[list[str] | None, option("Labels that are negative.", metavar="LABEL")] = (
+        None
+    )
     scale: Annotated[str | None, option("The ratings' scale.", metavar="LOW-HIGH")] = None
     encoding: Annotated[str | None, option("The text's encoding.", metavar="NAME")] = None
     delimiter: Annotated[str | None, option("The separator between cells.", metavar="CHAR")] = None
 
     @property
     def reading(self) -> Reading:
-        return Reading(tuple(self.text_column or ()), self.label_column, self.encoding, self.delimiter)
+        return Reading(
+            tuple(self.text_column or ()), self.label_column, self.encoding, self.delimiter
+        )
 
     def labelling(self, classes: str = "auto") -> Labelling:
-        return Labelling(classes, tuple(self.positive or ()), tuple(self.negative or ()), self.scale)
+        return Labelling(
+            classes, tuple(self.positive or ()), tuple(self.negative or ()), self.scale
+        )
 
     def open(self, sources: Sequence[str]) -> Iterator["Table"]:
         from revsent.files.sources import open_table
@@ -81,7 +97,8 @@ class Source:
 @dataclass(frozen=True)
 class Run:
     jobs: Annotated[
-        int | None, option("Processors to use (default: all).", "--jobs", "-j", metavar="N", min=1, max=256)
+        int | None,
+        option("Processors to use (default: all).", "--jobs", "-j", metavar="N", min=1, max=256),
     ] = None
     quiet: Annotated[bool, option("No notes or progress.", "--quiet", "-q")] = False
 
@@ -96,7 +113,11 @@ class Run:
             self.note(columns_note(table, texts, label))
 
     def read_labelled(
-        self, tables: Iterator["Table"], source: Source, labelling: Labelling, classes: tuple[str, ...] | None
+        self,
+        tables: Iterator["Table"],
+        source: Source,
+        labelling: Labelling,
+        classes: tuple[str, ...] | None,
     ) -> "Reviews":
         from revsent.files.labelled import read_reviews
         from revsent.report.notes import label_notes
@@ -140,21 +161,32 @@ class Choice:
         return model
 
 
-def open_inputs(texts: list[str] | None, inputs: list[str] | None, source: Source, run: Run) -> Iterator["Table"]:
+def open_inputs(
+    texts: list[str] | None, inputs: list[str] | None, source: Source, run: Run
+) -> Iterator["Table"]:
     """Arguments, else the sources of -i, else the lines of standard input."""
     if texts and inputs:
         raise RevsentError("Give reviews as arguments or with -i, not both.")
     if inputs:
         return source.open(inputs)
     if source.text_column or source.delimiter:
-        raise RevsentError("--text-column and --delimiter are for tables. Name one with -i, or -i - for standard input.")
+        raise RevsentError(
+            "--text-column and --delimiter are for tables. Name one with -i, or -i - for standard input."
+        )
     if texts and texts != ["-"]:
         from revsent.files.table import lines_table
         from revsent.reviews import Texts
 
-        if all(os.path.isfile(text) and text.lower().rpartition(".")[2] in _DATA_ENDINGS for text in texts):
-            raise RevsentError(f"{texts[0]} is a file, and arguments are reviews. To read it, use -i {texts[0]}")
-        typed = [os.fsencode(text).decode(errors="replace") for text in texts]  # right in any locale
+        if all(
+            os.path.isfile(text) and text.lower().rpartition(".")[2] in _DATA_ENDINGS
+            for text in texts
+        ):
+            raise RevsentError(
+                f"{texts[0]} is a file, and arguments are reviews. To read it, use -i {texts[0]}"
+            )
+        typed = [
+            os.fsencode(text).decode(errors="replace") for text in texts
+        ]  # right in any locale
         return iter([lines_table("arguments", Texts.of(typed).batches())])
     from revsent.files.sources import open_lines
 
@@ -207,7 +239,9 @@ def check_report(path: str | None, sources: Sequence[str], choice: Choice) -> No
     if path is not None:
         check_output(path, [*sources, choice.path])
         if os.path.exists(path) and not path.lower().endswith((".html", ".htm")):
-            raise RevsentError(f"{path}: it exists and is not an .html file. Choose another --report path.")
+            raise RevsentError(
+                f"{path}: it exists and is not an .html file. Choose another --report path."
+            )
 
 
 def write_report(path: str, page: str, run: Run) -> None:
@@ -220,18 +254,25 @@ def write_report(path: str, page: str, run: Run) -> None:
 def flattened(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer the fields of a dataclass parameter as options, so a group is declared once."""
     parameters = inspect.signature(command).parameters.values()
-    groups: dict[str, Any] = {p.name: p.annotation for p in parameters if is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {
+        p.name: p.annotation for p in parameters if is_dataclass(p.annotation)
+    }
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @wraps(command)
     def call(**values: Any) -> None:
-        built = {name: group(**{key: values.pop(key) for key in members[name]}) for name, group in groups.items()}
+        built = {
+            name: group(**{key: values.pop(key) for key in members[name]})
+            for name, group in groups.items()
+        }
         command(**values, **built)
 
     flat = [
         member.replace(kind=member.KEYWORD_ONLY)
         for parameter in parameters
-        for member in (members[parameter.name].values() if parameter.name in groups else [parameter])
+        for member in (
+            members[parameter.name].values() if parameter.name in groups else [parameter]
+        )
     ]
     call.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
     call.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}

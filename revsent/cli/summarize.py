@@ -11,15 +11,20 @@ def command(
     *,
     choice: Choice,
     by: Annotated[
-        list[str] | None, option("Split by a product, version or date; can repeat.", metavar="COLUMN")
+        list[str] | None,
+        option("Split by a product, version or date; can repeat.", metavar="COLUMN"),
     ] = None,
     period: Annotated[
-        Period | None, option("For dates: week, month or year.", metavar="UNIT", case_sensitive=False)
+        Period | None,
+        option("For dates: week, month or year.", metavar="UNIT", case_sensitive=False),
     ] = None,
     date_order: Annotated[
-        DateOrder | None, option("dmy or mdy, for dates such as 01/02/2026.", metavar="ORDER", case_sensitive=False)
+        DateOrder | None,
+        option("dmy or mdy, for dates such as 01/02/2026.", metavar="ORDER", case_sensitive=False),
     ] = None,
-    top: Annotated[int, option("Phrases for each side (default: 10).", metavar="N", min=0, max=100)] = 10,
+    top: Annotated[
+        int, option("Phrases for each side (default: 10).", metavar="N", min=0, max=100)
+    ] = 10,
     min_confidence: shared.MinConfidence = 0,
     as_json: shared.AsJson = False,
     report: shared.ReportPath = None,
@@ -45,12 +50,21 @@ def command(
                 yield joined(rows, columns, table.name), [rows.column(index) for index in groups]
 
     summary = summarize(
-        model, batches(), by or (), rule=rule, most=top, date_order=date_order, period=period, jobs=run.jobs
+        model,
+        batches(),
+        by or (),
+        rule=rule,
+        most=top,
+        date_order=date_order,
+        period=period,
+        jobs=run.jobs,
     )
     if report:
         from revsent.report.pages import summary_page
 
-        shared.write_report(report, summary_page(summary, choice.name, list(map(name_of, sources))), run)
+        shared.write_report(
+            report, summary_page(summary, choice.name, list(map(name_of, sources))), run
+        )
     if as_json:
         shared.write_json(summary)
     else:

@@ -11,10 +11,19 @@ from revsent.options import DEFAULT_ENCODER, Classes, Penalty, Solver, Training
 @dataclass(frozen=True)
 class Fitting:
     balance: Annotated[bool, option("Weigh the classes equally.", "--balance")] = False
-    penalty: Annotated[Penalty | None, option("l2, l1 or none.", metavar="KIND", case_sensitive=False)] = None
-    strength: Annotated[float | None, option("The penalty's strength (default: chosen).", metavar="X")] = None
-    solver: Annotated[Solver, option("auto, or gd for textbook gradient descent.", metavar="NAME", case_sensitive=False)] = Solver.AUTO
-    learning_rate: Annotated[float | None, option("gd's step (default: a safe one).", metavar="X")] = None
+    penalty: Annotated[
+        Penalty | None, option("l2, l1 or none.", metavar="KIND", case_sensitive=False)
+    ] = None
+    strength: Annotated[
+        float | None, option("The penalty's strength (default: chosen).", metavar="X")
+    ] = None
+    solver: Annotated[
+        Solver,
+        option("auto, or gd for textbook gradient descent.", metavar="NAME", case_sensitive=False),
+    ] = Solver.AUTO
+    learning_rate: Annotated[
+        float | None, option("gd's step (default: a safe one).", metavar="X")
+    ] = None
     epochs: Annotated[int | None, option("gd's steps (default: 200).", metavar="N")] = None
     validation: Annotated[
         float | None, option("The share of rows held out for the score.", metavar="SHARE")
@@ -25,14 +34,20 @@ class Fitting:
 def command(
     sources: shared.Sources,
     output: Annotated[
-        str, option(f"Where to save it (default: {DEFAULT_MODEL}).", "--output", "-o", metavar="MODEL")
+        str,
+        option(f"Where to save it (default: {DEFAULT_MODEL}).", "--output", "-o", metavar="MODEL"),
     ] = DEFAULT_MODEL,
     start: Annotated[
         str | None,
-        option("builtin, scratch or a model file (default: builtin where it helps).", "--from", metavar="MODEL"),
+        option(
+            "builtin, scratch or a model file (default: builtin where it helps).",
+            "--from",
+            metavar="MODEL",
+        ),
     ] = None,
     classes: Annotated[
-        Classes, option("auto, binary, or keep for a class a label.", metavar="MODE", case_sensitive=False)
+        Classes,
+        option("auto, binary, or keep for a class a label.", metavar="MODE", case_sensitive=False),
     ] = Classes.AUTO,
     features: Annotated[
         str | None, option("Some of ngrams, counts and encoder (default: ngrams).", metavar="A,B")
@@ -40,7 +55,8 @@ def command(
     lexicon: shared.Lexicon = None,
     min_word_length: shared.MinWordLength = None,
     encoder: Annotated[
-        str | None, option(f"A hub name or a folder (default: {DEFAULT_ENCODER}).", metavar="NAME|DIR")
+        str | None,
+        option(f"A hub name or a folder (default: {DEFAULT_ENCODER}).", metavar="NAME|DIR"),
     ] = None,
     *,
     fitting: Fitting,
@@ -58,8 +74,14 @@ def command(
     check_output(output, [*sources, *(lexicon or ()), *filter(None, [start])])
     check_replaceable(output)
     reviews = run.read_labelled(source.open(sources), source, source.labelling(classes), None)
-    with progress_bar() if sys.stderr.isatty() and not run.quiet else nullcontext(lambda *_: None) as progress:
-        model = api.train(reviews, features=features, start=start, jobs=run.jobs, progress=progress, **settings)
+    with (
+        progress_bar()
+        if sys.stderr.isatty() and not run.quiet
+        else nullcontext(lambda *_: None) as progress
+    ):
+        model = api.train(
+            reviews, features=features, start=start, jobs=run.jobs, progress=progress, **settings
+        )
     api.save(model, output)
     if not run.quiet:
         show_training(model, output)

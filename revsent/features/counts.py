@@ -23,7 +23,9 @@ class WordList:
         starts, sizes = tokens.offsets[:-1], np.diff(tokens.offsets) - 1
         self.longest = min(int(sizes.max(initial=1)), LONGEST_ENTRY)
         phrases = phrase_keys(tokens.keys, self.longest)
-        keys = {key for n, of_n in enumerate(phrases, 1) for key in of_n[starts[sizes == n]].tolist()}
+        keys = {
+            key for n, of_n in enumerate(phrases, 1) for key in of_n[starts[sizes == n]].tolist()
+        }
         self.size, self.table = len(keys), KeyTable(np.fromiter(keys, np.uint64))
 
     def matches(self, tokens: Tokenized) -> Floats:

@@ -34,7 +34,9 @@ def _find(name: str, paths: tuple[str, ...], fetch: bool) -> Path:
             except Exception:  # the hub's client has many, and all mean "not there"
                 continue
     if fetch:
-        raise RevsentError(f"--encoder {quoted(name, 200)}: not a folder, and {paths[0]} could not be fetched from the hub.")
+        raise RevsentError(
+            f"--encoder {quoted(name, 200)}: not a folder, and {paths[0]} could not be fetched from the hub."
+        )
     raise RevsentError(
         f"This model needs the encoder {quoted(name, 200)}, which is not on this machine. "
         "Pass --encoder with its hub name to fetch it, or with its folder."
@@ -61,7 +63,9 @@ class _Network:
         """The sum of the pieces' vectors, for windows of one length."""
         ids = np.array(windows, np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        states = self.session.run(None, {each.name: feed[each.name] for each in self.session.get_inputs()})[0]
+        states = self.session.run(
+            None, {each.name: feed[each.name] for each in self.session.get_inputs()}
+        )[0]
         return states.sum(axis=1, dtype=float)  # type: ignore[no-any-return]
 
     def encode(self, texts: list[str]) -> Floats:
@@ -71,7 +75,11 @@ class _Network:
             first, *body, last = self.tokenizer.encode(text).ids
             count = max(-(-len(body) // (WINDOW - 2)), 1)
             for part in range(count):
-                window = [first, *body[len(body) * part // count : len(body) * (part + 1) // count], last]
+                window = [
+                    first,
+                    *body[len(body) * part // count : len(body) * (part + 1) // count],
+                    last,
+                ]
                 by_length.setdefault(len(window), []).append((row, window))
         vectors = np.zeros((len(texts), self.width))
         for length, group in sorted(by_length.items()):
@@ -129,5 +137,7 @@ class Encoder:
         path, pieces, checksum = _locate(self.name, False)
         self.check(self.name, checksum)
         if (network := _network(path, pieces)).width != self.width:
-            raise RevsentError(f"The model expects {self.width} numbers from its encoder, not {network.width}.")
+            raise RevsentError(
+                f"The model expects {self.width} numbers from its encoder, not {network.width}."
+            )
         return network.encode(tokens.texts.strings())

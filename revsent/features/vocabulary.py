@@ -42,7 +42,9 @@ def _count_words(corpus: Corpus, jobs: int | None) -> tuple[_Terms, _Terms]:
         ids = corpus.ids[corpus.offsets[rows.start] : corpus.offsets[rows.stop]]
         return ids, ids[corpus.tokens(ids).negated()]
 
-    for ids, after_negator in ordered_map(negated_words, batches(corpus.offsets, BATCH_TOKENS), jobs):
+    for ids, after_negator in ordered_map(
+        negated_words, batches(corpus.offsets, BATCH_TOKENS), jobs
+    ):
         np.add.at(uses, ids, 1)
         np.add.at(negated, after_negator, 1)
     words = np.arange(len(usable))[:, None]
@@ -84,7 +86,9 @@ def _count_phrases(corpus: Corpus, words: Ints, size: int, min_uses: int) -> _Te
 class Vocabulary:
     """The terms and their order depend on the texts alone, not on the order of the texts."""
 
-    def __init__(self, corpus: Corpus, min_uses: Sequence[int], most: int, jobs: int | None) -> None:
+    def __init__(
+        self, corpus: Corpus, min_uses: Sequence[int], most: int, jobs: int | None
+    ) -> None:
         """`min_uses` has an entry for words, one for pairs and so on; `most` caps each kind."""
         self._corpus, self._jobs = corpus, jobs
         self._kinds = [terms.commonest(min_uses[0], most) for terms in _count_words(corpus, jobs)]

@@ -14,7 +14,11 @@ from revsent.reviews import as_string
 def read_excel(name: str, file: IO[bytes], named: tuple[str, ...]) -> Table:
     """The one sheet with rows in it or, of several, the one that names a text column."""
     book = import_extra("python_calamine", "excel").CalamineWorkbook.from_filelike(file)
-    sheets = {title: rows for title in book.sheet_names if (rows := book.get_sheet_by_name(title).to_python())}
+    sheets = {
+        title: rows
+        for title in book.sheet_names
+        if (rows := book.get_sheet_by_name(title).to_python())
+    }
     if not sheets:
         return Table(name, None, 1, iter(()))
     headers = {
@@ -35,7 +39,9 @@ def read_excel(name: str, file: IO[bytes], named: tuple[str, ...]) -> Table:
     rows = sheets[titles[0]][header.rows_above_data :]
     whole = ([int(v) if type(v) is float and v.is_integer() else v for v in row] for row in rows)
     notes = [f'sheet "{titles[0]}"'] * (len(sheets) > 1) + header.notes
-    return Table(name, header.names, header.width, in_batches(whole), notes=notes, questions=header.questions)
+    return Table(
+        name, header.names, header.width, in_batches(whole), notes=notes, questions=header.questions
+    )
 
 
 def read_parquet(name: str, file: IO[bytes]) -> Table:

@@ -36,9 +36,9 @@ def _quoting(array: Bytes, delimiter: int) -> tuple[Ints, Bools, Ints]:
 class Cells(Rows):
     """The whole rows at the start of `data`, which ends with a newline.
 
-        data     a , " b ⏎ c " ⏎ d , e ⏎
-        ends       1           7   9   11     the separator after each cell
-        firsts   0               2       4    each row's first cell
+    data     a , " b ⏎ c " ⏎ d , e ⏎
+    ends       1           7   9   11     the separator after each cell
+    firsts   0               2       4    each row's first cell
     """
 
     def __init__(self, data: bytes, delimiter: str, quoted: bool = True) -> None:

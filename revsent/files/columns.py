@@ -38,7 +38,9 @@ class Column:
     @cached_property
     def words(self) -> float:
         """Mean words a value, where a character of a script without spaces is half a word."""
-        worded = [value for value in self.values if not is_label_value(value) and "://" not in value[:8]]
+        worded = [
+            value for value in self.values if not is_label_value(value) and "://" not in value[:8]
+        ]
         total = sum(
             sum(not word[0].isdigit() for word in value.split()) + sum(c > "⸀" for c in value) / 2
             for value in worded
@@ -93,7 +95,8 @@ def _only(table: Table, columns: Sequence[Column], what: str) -> int:
     if columns:
         raise RevsentError(
             f"{table.name}: the {what} could be any of {listed(c.name for c in columns)}. Choose "
-            f"with --{what}-column" + (", which can be repeated to join them." if what == "text" else ".")
+            f"with --{what}-column"
+            + (", which can be repeated to join them." if what == "text" else ".")
         )
     raise (NoLabels if what == "label" else RevsentError)(
         f"{table.name}: found no {what} column among {listed(table.names, 30)}. Name it with --{what}-column."
@@ -111,10 +114,16 @@ def text_columns(table: Table, wanted: Sequence[str]) -> list[int]:
         best = [column for column in columns if ranks[column.index] == rank]
         if rank == 0 and len(best) == 1 and not (best[0].values and best[0].words < 0.5):
             return [best[0].index]
-        best = [column for column in best if (column.words >= 1 if rank in (0, 1) else column.is_prose)]
+        best = [
+            column for column in best if (column.words >= 1 if rank in (0, 1) else column.is_prose)
+        ]
         if best:  # a column with a third of the words of another is a title or a name
             bulk = [column.words * len(column.values) ** 0.5 for column in best]
-            return [_only(table, [c for c, n in zip(best, bulk, strict=True) if 3 * n > max(bulk)], "text")]
+            return [
+                _only(
+                    table, [c for c, n in zip(best, bulk, strict=True) if 3 * n > max(bulk)], "text"
+                )
+            ]
     worded = [column for column in columns if column.words >= 1 and ranks[column.index] is not None]
     return [_only(table, [c for c in worded if not c.is_categories] or worded, "text")]
 
@@ -158,7 +167,11 @@ def label_column(table: Table, wanted: str | None, texts: Sequence[int]) -> int:
     ranks = {column.index: rank for column in others if (rank := _label_rank(column))}
     best = [column for column in others if ranks and ranks.get(column.index) == min(ranks.values())]
     if not best:  # no name helps, so there must be just one column that could be it
-        plausible = [column for column in others if label_rank(column.wording) == (4, 0) and column.is_categories]
+        plausible = [
+            column
+            for column in others
+            if label_rank(column.wording) == (4, 0) and column.is_categories
+        ]
         best = [column for column in plausible if column.is_rated]
         if table.header and len(others) > 2:
             best = [column for column in best if not column.is_polarity] if table.questions else []

@@ -102,7 +102,11 @@ def _batches(
         yield cells
         held, line = data[cells.size :], line + cells.line_of(cells.size)
         if held and (not block or len(held) > MAX_ROW_BYTES):
-            raise _unclosed(name, line) if held.count(b"\n") > 1 or not block else too_long(name, line)
+            raise (
+                _unclosed(name, line)
+                if held.count(b"\n") > 1 or not block
+                else too_long(name, line)
+            )
 
 
 def read_delimited(
@@ -122,4 +126,6 @@ def read_delimited(
     blocks = chain([head[start:]], blocks)
     batches = _batches(name, blocks, delimiter, found.width, 1 + cells.line_of(start))
     own = "," if delimiter == _NO_DELIMITER else delimiter
-    return Table(name, found.names, found.width, batches, own, notes=found.notes, questions=found.questions)
+    return Table(
+        name, found.names, found.width, batches, own, notes=found.notes, questions=found.questions
+    )

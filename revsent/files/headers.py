@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from revsent.errors import counted
 from revsent.files.names import is_column_name, is_text_name
 from revsent.labels import is_label_value, is_missing, tidy
 
@@ -43,7 +44,11 @@ def _is_header(row: list[str], below: list[list[str]], named: tuple[str, ...]) -
     votes = 0
     for index, cell in enumerate(row):
         values = _column(below, index)
-        if values and cell.strip() and (all(map(_is_value, values)) or len(set(values)) <= len(values) / 3):
+        if (
+            values
+            and cell.strip()
+            and (all(map(_is_value, values)) or len(set(values)) <= len(values) / 3)
+        ):
             votes += -1 if (_is_value(cell) and cell != "y") or cell in values else 1
     return votes > 0 or (votes == 0 and all(len(cell) < 30 and not _is_value(cell) for cell in row))
 
@@ -85,12 +90,14 @@ def find_header(rows: list[list[str]], named: tuple[str, ...]) -> Header:
         return Header(None, max(map(len, rows), default=1), 0)
     width = max(Counter(len(row) for row in rows if _filled(row)).items(), key=lambda n: n[::-1])[0]
     top = _top_row(rows, width, named)
-    if (len(rows[top]) == 1 < width and not is_text_name(rows[top][0])) or not _is_header(rows[top], rows[top + 1 :], named):
+    if (len(rows[top]) == 1 < width and not is_text_name(rows[top][0])) or not _is_header(
+        rows[top], rows[top + 1 :], named
+    ):
         return Header(None, width, 0)
 
     extra = 0
     while extra < 2 and (rest := rows[top + 1 + extra :]) and _is_extra_header(rest[0], rest[2:]):
         extra += 1
     passed = {"title row": sum(map(bool, map(_filled, rows[:top]))), "extra header row": extra}
-    notes = [f"passed over {n} {what}{'s' * (n > 1)}" for what, n in passed.items() if n]
+    notes = [f"passed over {counted(n, what)}" for what, n in passed.items() if n]
     return Header(rows[top], len(rows[top]), top + 1 + extra, notes, rows[top + 1] if extra else [])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from revsent.arrays import Ints
-from revsent.errors import RevsentError
+from revsent.errors import RevsentError, counted
 from revsent.files.columns import label_column, text_columns
 from revsent.files.table import Table, joined
 from revsent.labels import label_reviews, merge, rating_of, tidy
@@ -23,6 +23,7 @@ class _Source:
     column: str
     texts: list[Texts]
     labels: list[str]
+    rows: Ints  # their numbers
 
     def top_rating(self) -> float | None:
         """The highest label, if most are numbers."""
@@ -35,12 +36,21 @@ def _read(number: int, table: Table, how: Reading, on_columns: OnColumns) -> _So
     table.require_rows()
     text = text_columns(table, how.text_columns)
     label = label_column(table, how.label_column, text)
-    on_columns(table, text, label)
-    texts, labels = [], []
+    texts, labels, filled = [], [], []
     for rows in table.batches:
-        texts.append(joined(rows, text, table.name))
-        labels += rows.column(label).strings()
-    return _Source(number, table.name, table.names[label], texts, labels)
+        reviews = joined(rows, text, table.name)
+        empty = reviews.blank()
+        for index in range(table.width):
+            if empty.any():
+                empty &= rows.column(index).blank()
+        filled.append(~empty)
+        texts.append(reviews.select(~empty))
+        labels += rows.column(label).select(~empty).strings()
+    numbers = np.concatenate(filled).nonzero()[0] + 1
+    if spare := sum(map(len, filled)) - len(numbers):
+        table.notes.append(f"passed over {counted(spare, 'empty row')}")
+    on_columns(table, text, label)
+    return _Source(number, table.name, table.names[label], texts, labels, numbers)
 
 
 def read_reviews(
@@ -68,7 +78,7 @@ def read_reviews(
             )
         alike = [source for source, _ in group]
         sizes = [len(source.labels) for source in alike]
-        rows: Ints = np.concatenate([np.arange(1, size + 1) for size in sizes])
+        rows = np.concatenate([source.rows for source in alike])
         places = Places(names, np.repeat([source.number for source in alike], sizes), rows)
         texts = Texts.concatenate([part for source in alike for part in source.texts])
         labels = [label for source in alike for label in source.labels]

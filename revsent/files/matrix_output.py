@@ -24,7 +24,10 @@ def sparse_rows(x: Matrix, zeros_too: bool = False) -> Iterator[Row]:
     """With `zeros_too`, the dense block's zeros are kept."""
     offsets, columns, values = x.cells(zeros_too)
     edges, places, written = offsets.tolist(), columns.tolist(), _exact(values)
-    return ((places[start:end], written[start:end]) for start, end in zip(edges, edges[1:], strict=False))
+    return (
+        (places[start:end], written[start:end])
+        for start, end in zip(edges, edges[1:], strict=False)
+    )
 
 
 def delimited(x: Matrix, delimiter: str) -> Iterator[bytes]:
@@ -36,14 +39,19 @@ def delimited(x: Matrix, delimiter: str) -> Iterator[bytes]:
     zero = "0" + delimiter
     for columns, values in sparse_rows(x):
         gaps = np.diff(columns, prepend=-1, append=x.width).astype(int).tolist()
-        cells_ = [zero * (gap - 1) + value + delimiter for gap, value in zip(gaps, values, strict=False)]
+        cells_ = [
+            zero * (gap - 1) + value + delimiter for gap, value in zip(gaps, values, strict=False)
+        ]
         yield (("".join(cells_) + zero * (gaps[-1] - 1))[:-1] + "\n").encode()
 
 
 def svmlight(x: Matrix, labels: Sequence[int]) -> bytes:
     """Columns count from 1."""
     lines = (
-        " ".join([str(label), *[f"{column + 1}:{value}" for column, value in zip(*row, strict=True)]]) + "\n"
+        " ".join(
+            [str(label), *[f"{column + 1}:{value}" for column, value in zip(*row, strict=True)]]
+        )
+        + "\n"
         for label, row in zip(labels, sparse_rows(x), strict=True)
     )
     return "".join(lines).encode()
@@ -52,7 +60,12 @@ def svmlight(x: Matrix, labels: Sequence[int]) -> bytes:
 def json_lines(x: Matrix, texts: Texts, names: Sequence[str]) -> bytes:
     lines = (
         f'{{"text": {encode_basestring(text)}, "features": {{'
-        + ", ".join([f"{encode_basestring(names[column])}: {value}" for column, value in zip(*row, strict=True)])
+        + ", ".join(
+            [
+                f"{encode_basestring(names[column])}: {value}"
+                for column, value in zip(*row, strict=True)
+            ]
+        )
         + "}}\n"
         for text, row in zip(texts.strings(), sparse_rows(x, zeros_too=True), strict=True)
     )

@@ -41,9 +41,15 @@ def _fits(value: Any, shape: Any) -> bool:
         inner = shape[0]
         if type(value) is not list:
             return False
-        return set(map(type, value)) <= set(inner) if isinstance(inner, tuple) else all(_fits(v, inner) for v in value)
+        return (
+            set(map(type, value)) <= set(inner)
+            if isinstance(inner, tuple)
+            else all(_fits(v, inner) for v in value)
+        )
     if isinstance(shape, dict):
-        return type(value) is dict and all(_fits(value.get(key), inner) for key, inner in shape.items())
+        return type(value) is dict and all(
+            _fits(value.get(key), inner) for key, inner in shape.items()
+        )
     return type(value) in shape
 
 
@@ -58,7 +64,9 @@ def _numbers(document: dict[str, Any], key: str, shape: tuple[int, ...]) -> Floa
     for _ in shape:
         nested = [nested]
     values = _get(document, key, nested)
-    if (len(shape) == 2 and set(map(len, values)) != {shape[1]}) or np.shape(array := np.array(values, float)) != shape:
+    if (len(shape) == 2 and set(map(len, values)) != {shape[1]}) or np.shape(
+        array := np.array(values, float)
+    ) != shape:
         raise ValueError(f'"{key}" must hold {" × ".join(map(str, shape))} numbers')
     if not np.abs(array).max() < LARGEST_WEIGHT:
         raise ValueError(f'"{key}" holds a number that is not finite')
@@ -117,9 +125,13 @@ def _refuse_constant(name: str) -> None:
 def read_model(path: str) -> Model:
     """Loading runs no code and fetches nothing."""
     with reading(path), open(path, "rb") as file:
-        data = file.read(min(os.fstat(file.fileno()).st_size or MAX_MODEL_BYTES, MAX_MODEL_BYTES) + 1)
+        data = file.read(
+            min(os.fstat(file.fileno()).st_size or MAX_MODEL_BYTES, MAX_MODEL_BYTES) + 1
+        )
     if len(data) > MAX_MODEL_BYTES:
-        raise RevsentError(f"{path}: it is over the limit of {MAX_MODEL_BYTES >> 20} MB for a model.")
+        raise RevsentError(
+            f"{path}: it is over the limit of {MAX_MODEL_BYTES >> 20} MB for a model."
+        )
     try:
         document = json.loads(data, parse_constant=_refuse_constant)
         if type(document) is not dict:
@@ -178,5 +190,7 @@ def check_replaceable(path: str) -> None:
 def write_model(model: Model, path: str) -> None:
     check_replaceable(path)
     if len(data := as_json(model)) > MAX_MODEL_BYTES:
-        raise RevsentError(f"{path}: the model would be over the limit of {MAX_MODEL_BYTES >> 20} MB.")
+        raise RevsentError(
+            f"{path}: the model would be over the limit of {MAX_MODEL_BYTES >> 20} MB."
+        )
     save_atomically(path, data)

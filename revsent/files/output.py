@@ -32,8 +32,16 @@ class Layout:
 class Output(ABC):
     heading = b""
 
-    def __init__(self, model: Model, rule: Rule, table: Table, columns: Sequence[int], layout: Layout) -> None:
-        self.model, self.rule, self.table, self.columns, self.layout = model, rule, table, columns, layout
+    def __init__(
+        self, model: Model, rule: Rule, table: Table, columns: Sequence[int], layout: Layout
+    ) -> None:
+        self.model, self.rule, self.table, self.columns, self.layout = (
+            model,
+            rule,
+            table,
+            columns,
+            layout,
+        )
         self.kept = [index for index in range(table.width) if layout.text or index not in columns]
 
     def answer(self, rows: Rows) -> bytes:
@@ -47,16 +55,23 @@ class Output(ABC):
         return self.format(rows, texts, why.predictions, why)
 
     @abstractmethod
-    def format(self, rows: Rows, texts: Texts, said: Predictions, why: "Explainer | None") -> bytes: ...
+    def format(
+        self, rows: Rows, texts: Texts, said: Predictions, why: "Explainer | None"
+    ) -> bytes: ...
 
 
 def _reasons(why: "Explainer") -> list[str]:
-    return ["; ".join(f"{term} ({value:+.2f})" for term, value in parts) for parts in why.contributions(REASONS)]
+    return [
+        "; ".join(f"{term} ({value:+.2f})" for term, value in parts)
+        for parts in why.contributions(REASONS)
+    ]
 
 
 def _appended(pieces: bytes, sizes: Ints, more: list[bytes]) -> tuple[bytes, Ints]:
     lengths = np.fromiter(map(len, more), np.intp)
-    return inserted(np.frombuffer(pieces, np.uint8), sizes.cumsum(), b"".join(more), lengths), sizes + lengths
+    return inserted(
+        np.frombuffer(pieces, np.uint8), sizes.cumsum(), b"".join(more), lengths
+    ), sizes + lengths
 
 
 class LineOutput(Output):
@@ -65,9 +80,13 @@ class LineOutput(Output):
     def format(self, rows: Rows, texts: Texts, said: Predictions, why: "Explainer | None") -> bytes:
         labels = [writers.escape_breaks(name.encode()) + b"\t" for name in said.answers]
         after = b"\t" if self.layout.text else b"\n"
-        pieces, sizes = writers.fixed_width(labels, said.codes, said.probability, b"\t" if why else after)
+        pieces, sizes = writers.fixed_width(
+            labels, said.codes, said.probability, b"\t" if why else after
+        )
         if why:
-            pieces, sizes = _appended(pieces, sizes, [reason.encode() + after for reason in _reasons(why)])
+            pieces, sizes = _appended(
+                pieces, sizes, [reason.encode() + after for reason in _reasons(why)]
+            )
         if not self.layout.text:
             return pieces
         texts = writers.on_one_line(texts)
@@ -77,17 +96,23 @@ class LineOutput(Output):
 class TableOutput(Output):
     """The same table, with columns added."""
 
-    def __init__(self, model: Model, rule: Rule, table: Table, columns: Sequence[int], layout: Layout) -> None:
+    def __init__(
+        self, model: Model, rule: Rule, table: Table, columns: Sequence[int], layout: Layout
+    ) -> None:
         super().__init__(model, rule, table, columns, layout)
         delimiter = {None: table.delimiter, Format.CSV: ",", Format.TSV: "\t"}[layout.format]  # type: ignore[index]
         self.writer = writers.TableWriter(table, self.kept, delimiter, layout.neutralise)
-        self.heading = self.writer.header(["predicted", "probability", *["explanation"] * layout.explain])
+        self.heading = self.writer.header(
+            ["predicted", "probability", *["explanation"] * layout.explain]
+        )
         self.mark = mark = delimiter.encode()
         names = self.writer.quoted([*model.classes, UNKNOWN, UNSURE])
         self.labels = [mark * bool(self.kept) + name + mark for name in names]
 
     def format(self, rows: Rows, texts: Texts, said: Predictions, why: "Explainer | None") -> bytes:
-        pieces, sizes = writers.fixed_width(self.labels, said.codes, said.probability, self.mark * bool(why))
+        pieces, sizes = writers.fixed_width(
+            self.labels, said.codes, said.probability, self.mark * bool(why)
+        )
         if why:
             pieces, sizes = _appended(pieces, sizes, self.writer.quoted(_reasons(why)))
         return self.writer.write(rows, pieces, sizes)
@@ -100,7 +125,9 @@ class JsonOutput(Output):
         by_class = writers.json_template(said.classes, "{")
         added: dict[str, Iterable[str]] = {
             "predicted": map(labels.__getitem__, said.codes.tolist()),
-            "probability": chances[1] if len(chances) == 2 else map(repr, said.probability.tolist()),
+            "probability": chances[1]
+            if len(chances) == 2
+            else map(repr, said.probability.tolist()),
             "z": map(repr, said.z.tolist()),
             "probabilities": map(by_class.__mod__, zip(*chances, strict=True)),
         }
@@ -109,13 +136,19 @@ class JsonOutput(Output):
         if why:
             added["bias"] = map(repr, why.bias)
             added["contributions"] = (
-                "[" + ", ".join([f'{{"term": {encode_basestring(t)}, "value": {v!r}}}' for t, v in parts]) + "]"
+                "["
+                + ", ".join(
+                    [f'{{"term": {encode_basestring(t)}, "value": {v!r}}}' for t, v in parts]
+                )
+                + "]"
                 for parts in why.contributions()
             )
         return writers.json_lines(self.table, rows, self.kept, added)
 
 
-def output_for(model: Model, rule: Rule, table: Table, columns: Sequence[int], layout: Layout) -> Output:
+def output_for(
+    model: Model, rule: Rule, table: Table, columns: Sequence[int], layout: Layout
+) -> Output:
     kind: type[Output] = TableOutput
     if layout.format == Format.JSONL or (table.is_json and not layout.format):
         kind = JsonOutput

@@ -41,7 +41,11 @@ def read_fasttext(name: str, blocks: Iterable[bytes]) -> Table:
 def read_text(path: str, encoding: str | None) -> str:
     """A small text file, whole."""
     with reading(path), open(path, "rb") as file:
-        data = file.read(MAX_ROW_BYTES + 1) if os.fstat(file.fileno()).st_size > MAX_ROW_BYTES else file.read()
+        data = (
+            file.read(MAX_ROW_BYTES + 1)
+            if os.fstat(file.fileno()).st_size > MAX_ROW_BYTES
+            else file.read()
+        )
     if len(data) > MAX_ROW_BYTES:
         raise too_long(path, 1)
     return b"".join(decode(path, [data], encoding)).decode()
@@ -67,5 +71,9 @@ def read_folders(name: str, encoding: str | None) -> Table:
         for file in _visible(folder.path)
         if file.is_file() and file.name.lower() not in ("thumbs.db", "desktop.ini")
     )
-    notes = [f"passed over {folder.name}/, which is not a class" for folder in folders if folder not in classes]
+    notes = [
+        f"passed over {folder.name}/, which is not a class"
+        for folder in folders
+        if folder not in classes
+    ]
     return Table(name, ["file", "text", "label"], 3, in_batches(rows), notes=notes)

@@ -15,7 +15,9 @@ from revsent.files.streams import MAX_ROW_BYTES, too_long
 from revsent.files.table import BATCH_ROWS, Columns, Rows, Table
 from revsent.options import MAX_DOCUMENT_BYTES, MAX_JSON_DEPTH
 
-STARTS_JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*(?:\{\s*["}]|\[\s*[\[{"]|"[^\n]*"\s*[,\]]|\]\s*$))')
+STARTS_JSON = re.compile(
+    rb'\s*(?:\{\s*["}]|\[\s*(?:\{\s*["}]|\[\s*[\[{"]|"[^\n]*"\s*[,\]]|\]\s*$))'
+)
 _BETWEEN = re.compile(r"[\s,]*")
 _STRINGS = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
 _DECODER = json.JSONDecoder(strict=False)
@@ -110,13 +112,21 @@ def _scan(name: str, blocks: Iterable[bytes], in_array: bool) -> Iterator[Batch]
 def _unwrap(document: dict[str, Any]) -> list[Any] | None:
     """The rows of `{"reviews": [...]}`, or of a data frame written column by column."""
     values = list(document.values())
-    if isinstance(names := document.get("columns"), list) and isinstance(document.get("data"), list):
-        return [dict(zip(map(str, names), row, strict=False)) for row in document["data"] if isinstance(row, list)]
+    if isinstance(names := document.get("columns"), list) and isinstance(
+        document.get("data"), list
+    ):
+        return [
+            dict(zip(map(str, names), row, strict=False))
+            for row in document["data"]
+            if isinstance(row, list)
+        ]
     if values and all(type(value) is dict and value for value in values):
         if all(map(str.isdigit, document)):
             return values
         if all(key.isdigit() for key in values[0]):
-            return [{name: column.get(row) for name, column in document.items()} for row in values[0]]
+            return [
+                {name: column.get(row) for name, column in document.items()} for row in values[0]
+            ]
     lists = [value for value in values if type(value) is list and value]
     tables = [value for value in lists if type(value[0]) is dict]
     if not tables and len(lists) == len(values) and len(set(map(len, lists))) == 1:
@@ -152,7 +162,9 @@ def read_json(name: str, head: bytes, blocks: Iterator[bytes]) -> Table:
             for row, value in enumerate(values):
                 if type(value) is not dict:
                     if type(value) is not str and value is not None:
-                        raise RevsentError(f"{name}: each JSON row must be an object or a string, not {quoted(written[row])}.")
+                        raise RevsentError(
+                            f"{name}: each JSON row must be an object or a string, not {quoted(written[row])}."
+                        )
                     values[row], written[row] = {"text": value}, f'{{"text": {written[row]}}}'
         return batch
 

@@ -22,9 +22,13 @@ def check_output(path: str, inputs: Iterable[str]) -> None:
         raise RevsentError(f"{path}: this is not a regular file. Give the name of a file to write.")
     for source in inputs:
         with suppress(OSError):
-            inside = os.path.isdir(source) and os.path.dirname(os.path.dirname(real)) == os.path.realpath(source)
+            inside = os.path.isdir(source) and os.path.dirname(
+                os.path.dirname(real)
+            ) == os.path.realpath(source)
             if inside or os.path.samestat(os.stat(real), os.stat(0 if source == STDIN else source)):
-                raise RevsentError(f"{path}: this is one of the inputs. Choose another output path.")
+                raise RevsentError(
+                    f"{path}: this is one of the inputs. Choose another output path."
+                )
 
 
 def save_atomically(path: str, data: bytes) -> None:
@@ -39,7 +43,9 @@ def save_atomically(path: str, data: bytes) -> None:
             os.fsync(file.fileno())
         os.replace(temporary, real)
     except OSError as error:
-        raise RevsentError(f"{path}: cannot be saved: {error.strerror}. Nothing was changed.") from None
+        raise RevsentError(
+            f"{path}: cannot be saved: {error.strerror}. Nothing was changed."
+        ) from None
     finally:
         with suppress(OSError):
             os.remove(temporary)

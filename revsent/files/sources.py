@@ -10,7 +10,16 @@ from revsent.files import plain
 from revsent.files.delimited import DELIMITERS, find_delimiter, parse_delimiter, read_delimited
 from revsent.files.names import is_column_name, is_text_name
 from revsent.files.records import STARTS_JSON, read_json
-from revsent.files.streams import STDIN, Stream, decode, open_stream, reading, refuse_binary, whole_lines, zip_member
+from revsent.files.streams import (
+    STDIN,
+    Stream,
+    decode,
+    open_stream,
+    reading,
+    refuse_binary,
+    whole_lines,
+    zip_member,
+)
 from revsent.files.table import Table
 from revsent.options import Reading
 
@@ -24,7 +33,11 @@ def is_header(line: bytes) -> bool:
     text = line[:4096].decode(errors="ignore").strip()
     for delimiter in DELIMITERS:
         cells = [cell.strip('" ') for cell in text.split(delimiter)]
-        if len(cells) > 1 and any(map(is_text_name, cells)) and all(len(c.split()) <= 5 for c in cells):
+        if (
+            len(cells) > 1
+            and any(map(is_text_name, cells))
+            and all(len(c.split()) <= 5 for c in cells)
+        ):
             return f"{delimiter} " not in text or sum(map(is_column_name, cells)) > 1
     return False
 
@@ -46,8 +59,14 @@ def _read_text(stream: Stream, how: Reading) -> Table:
     blocks = whole_lines(name, chain([head], blocks))
     head = next(blocks, b"")
     first_line = head.lstrip()[:4096].partition(b"\n")[0]
-    if head.count(b"\n") == 1 and is_header(first_line.partition(b"\r")[0]) and b"\r" in head.strip():
-        raise RevsentError(f"{name}: its lines end with CR alone. Save it with LF or CRLF line ends.")
+    if (
+        head.count(b"\n") == 1
+        and is_header(first_line.partition(b"\r")[0])
+        and b"\r" in head.strip()
+    ):
+        raise RevsentError(
+            f"{name}: its lines end with CR alone. Save it with LF or CRLF line ends."
+        )
     if first_line.startswith(plain.FASTTEXT_MARK.encode()):
         return plain.read_fasttext(name, chain([head], blocks))
     ending = match[1].lower() if (match := _ENDING.search(name)) else ""
@@ -57,7 +76,11 @@ def _read_text(stream: Stream, how: Reading) -> Table:
             delimiter = "\t"
         elif not _is_table(head, first_line, ending, bool(named)):
             return plain.read_lines(name, chain([head], blocks))
-    return read_delimited(name, head, blocks, delimiter, named) if head else Table(name, None, 1, iter(()))
+    return (
+        read_delimited(name, head, blocks, delimiter, named)
+        if head
+        else Table(name, None, 1, iter(()))
+    )
 
 
 def _is_table(head: bytes, first_line: bytes, ending: str, columns_named: bool) -> bool:
@@ -69,7 +92,10 @@ def _is_table(head: bytes, first_line: bytes, ending: str, columns_named: bool) 
     delimiter = find_delimiter(head).encode() if head else b""
     tight = re.compile(re.escape(delimiter) + rb"(?! )")
     lines = [line for line in head.split(b"\n", 50)[:50] if line.strip()]
-    return any(map(is_header, lines[:10])) or sum(bool(tight.search(x)) for x in lines) > len(lines) / 2
+    return (
+        any(map(is_header, lines[:10]))
+        or sum(bool(tight.search(x)) for x in lines) > len(lines) / 2
+    )
 
 
 def open_table(source: str, how: Reading) -> Table:
@@ -87,7 +113,9 @@ def open_table(source: str, how: Reading) -> Table:
         file = stream.seekable_file()
         if stream.head.startswith(b"PAR1"):
             return read_parquet(stream.name, file)
-        if stream.head.startswith(b"PK") and _EXCEL_PARTS.isdisjoint((archive := zipfile.ZipFile(file)).namelist()):
+        if stream.head.startswith(b"PK") and _EXCEL_PARTS.isdisjoint(
+            (archive := zipfile.ZipFile(file)).namelist()
+        ):
             return _read_text(zip_member(stream.name, archive), how)
         file.seek(0)
         return read_excel(stream.name, file, how.text_columns)

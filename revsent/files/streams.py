@@ -158,7 +158,12 @@ def decode(name: str, blocks: Iterable[bytes], encoding: str | None) -> Iterator
     for block in chain(filter(None, blocks), [b""]):
         data, held = held + block, b""
         if encoding is None and not data.isascii():
-            if block and data[-1] >= 0x80 and len(data) <= MAX_ROW_BYTES and not data.startswith(_WIDE_MARKS):
+            if (
+                block
+                and data[-1] >= 0x80
+                and len(data) <= MAX_ROW_BYTES
+                and not data.startswith(_WIDE_MARKS)
+            ):
                 held = data  # it may end in the middle of a character
                 continue
             encoding = _guess_encoding(data)

@@ -93,7 +93,9 @@ class Table:
         """A distinct name for each column."""
         names: dict[str, None] = {}
         for number, name in enumerate(self.header or [""] * self.width, 1):
-            names[unused(name if self.is_json else name.strip() or f"column_{number}", names)] = None
+            names[unused(name if self.is_json else name.strip() or f"column_{number}", names)] = (
+                None
+            )
         return list(names)
 
     def texts(self, columns: Sequence[int]) -> Iterator[Texts]:
@@ -101,7 +103,9 @@ class Table:
 
     def require_rows(self) -> Rows:
         if not self.sample:
-            problem = "has a header and no rows" if self.header and not self.is_lines else "is empty"
+            problem = (
+                "has a header and no rows" if self.header and not self.is_lines else "is empty"
+            )
             raise RevsentError(f"{self.name}: it {problem}. Check the export.")
         return self.sample
 

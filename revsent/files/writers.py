@@ -24,10 +24,14 @@ DECIMALS = 4
 _FORMULA_STARTS = byte_set(b"=+-@\t\r")
 _NUMBER = re.compile(rb"[-+]?(?:\d[\d.,]*|\.\d+)(?:[eE][-+]?\d+)?%?|-")
 _BREAKS = {b"\t": b"\\t", b"\n": b"\\n", b"\r": b"\\r"}
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")  # legal, but terminals and splitlines act on them
+_UNSAFE_IN_JSON = re.compile(
+    "[\x7f-\x9f\u2028\u2029]"
+)  # legal, but terminals and splitlines act on them
 
 
-def fixed_width(strings: Sequence[bytes], codes: Ints, chances: Floats, after: bytes) -> tuple[bytes, Ints]:
+def fixed_width(
+    strings: Sequence[bytes], codes: Ints, chances: Floats, after: bytes
+) -> tuple[bytes, Ints]:
     """`strings[code]`, a probability and `after` for each row, run together, and their sizes."""
     width = max(map(len, strings))
     table = np.array([string.ljust(width, b"\xff") + b"0.0000" + after for string in strings])
@@ -43,7 +47,11 @@ def fixed_width(strings: Sequence[bytes], codes: Ints, chances: Floats, after: b
 
 def on_one_line(texts: Texts) -> Texts:
     """Tabs and line breaks as \\t, \\n and \\r."""
-    if b"\t" in texts.data or b"\r" in texts.data or np.count_nonzero(texts.array == 10) > len(texts):
+    if (
+        b"\t" in texts.data
+        or b"\r" in texts.data
+        or np.count_nonzero(texts.array == 10) > len(texts)
+    ):
         return Texts.of_bytes([escape_breaks(piece) for piece in texts.pieces()])
     return texts
 
@@ -67,8 +75,13 @@ def _formulas(cells: Cells) -> Ints:
     spaced = array.take(starts) == ord(" ")
     suspects = (_FORMULA_STARTS.take(array.take(starts)) | spaced).nonzero()[0]
     starts, ends, _ = cells.spans(suspects)
-    contents = (array[start:end][:64].tobytes().lstrip(b" ") for start, end in zip(starts.tolist(), ends.tolist(), strict=True))
-    runs = [bool(text) and _FORMULA_STARTS[text[0]] and not _NUMBER.fullmatch(text) for text in contents]
+    contents = (
+        array[start:end][:64].tobytes().lstrip(b" ")
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+    )
+    runs = [
+        bool(text) and _FORMULA_STARTS[text[0]] and not _NUMBER.fullmatch(text) for text in contents
+    ]
     return starts[np.array(runs, bool)]
 
 
@@ -92,13 +105,21 @@ class TableWriter:
     def _cells(self, rows: Rows) -> Cells:
         """The kept columns of these rows, in the standard's quoting."""
         whole = len(self.kept) == self.table.width
-        if isinstance(rows, Cells) and whole and rows.delimiter == self.delimiter and rows.is_standard(self.table.width):
+        if (
+            isinstance(rows, Cells)
+            and whole
+            and rows.delimiter == self.delimiter
+            and rows.is_standard(self.table.width)
+        ):
             return rows
         if isinstance(rows, Records):
             self._refuse_late_keys(rows)
         if not self.kept:
             return Cells(b"\n" * len(rows), self.delimiter)
-        columns = ([v if type(v) is str else _as_cell(v) for v in rows.values(index)] for index in self.kept)
+        columns = (
+            [v if type(v) is str else _as_cell(v) for v in rows.values(index)]
+            for index in self.kept
+        )
         return as_cells(zip(*columns, strict=True), self.delimiter)
 
     def _refuse_late_keys(self, rows: Records) -> None:
@@ -149,21 +170,33 @@ def json_bytes(text: str) -> bytes:
 
 def json_template(names: Iterable[str], opening: str) -> str:
     """An object with %s for each value."""
-    return opening + ", ".join(encode_basestring(name).replace("%", "%%") + ": %s" for name in names) + "}"
+    return (
+        opening
+        + ", ".join(encode_basestring(name).replace("%", "%%") + ": %s" for name in names)
+        + "}"
+    )
 
 
-def json_lines(table: Table, rows: Rows, kept: Sequence[int], added: dict[str, Iterable[str]]) -> bytes:
+def json_lines(
+    table: Table, rows: Rows, kept: Sequence[int], added: dict[str, Iterable[str]]
+) -> bytes:
     """An object a row: its own fields exactly, then `added`, whose values are already JSON."""
     names, fields, opening = table.names, dict[str, Iterable[str]](), None
     taken = set(names[index] for index in kept)
     if isinstance(rows, Records) and len(kept) == table.width:
         taken = set().union(*rows.objects)
-        opening = [_opened(text, record) for text, record in zip(rows.written, rows.objects, strict=True)]
+        opening = [
+            _opened(text, record) for text, record in zip(rows.written, rows.objects, strict=True)
+        ]
     else:
         fields = {names[index]: map(to_json, rows.values(index)) for index in kept}
     fields |= {unused(name, taken): values for name, values in added.items()}
     template = json_template(fields, "%s") + "\n"
-    return json_bytes("".join(map(template.__mod__, zip(opening or ["{"] * len(rows), *fields.values(), strict=True))))
+    return json_bytes(
+        "".join(
+            map(template.__mod__, zip(opening or ["{"] * len(rows), *fields.values(), strict=True))
+        )
+    )
 
 
 def _opened(written: str, record: dict[str, Any]) -> str:

@@ -12,7 +12,8 @@ from revsent.arrays import Floats
 from revsent.maths.lbfgs import minimise
 from revsent.maths.logistic import mean_loss
 
-Q = dict(share=1.0, bias=1.0)
+# The priors' precisions: how many rows' worth of evidence it takes to move a share, and the bias.
+SHARE_PRIOR, BIAS_PRIOR = 2.0, 3.0
 
 
 @dataclass(frozen=True)
@@ -25,12 +26,17 @@ class Blend:
         return np.einsum("m,mnk->nk", self.shares, scores) + self.bias  # type: ignore[no-any-return]
 
 
+def effective_rows(importance: Floats) -> float:
+    """How many equal rows these are worth. Five rows weighed like ninety-five are worth few."""
+    return float(importance.sum() ** 2 / ((importance**2).sum() or 1))
+
+
 def fit_blend(scores: Floats, y: Floats, importance: Floats, usual: Floats) -> Blend:
     """Shares are `usual · exp(θ)`, with a Gaussian prior on θ, so few rows leave them as usual."""
-    n_models, rows = len(usual), importance.sum()
+    n_models, rows = len(usual), effective_rows(importance)
     if not rows:
         return Blend(usual, np.zeros(y.shape[1]))
-    pull = np.concatenate([np.full(n_models, Q["share"]), np.full(y.shape[1], Q["bias"])]) / rows
+    pull = np.concatenate([np.full(n_models, SHARE_PRIOR), np.full(y.shape[1], BIAS_PRIOR)]) / rows
 
     def unpack(point: Floats) -> Blend:
         return Blend(usual * np.exp(np.minimum(point[:n_models], 20)), point[n_models:])

@@ -78,6 +78,11 @@ class Problem:
     def without(self, held_out: Bools) -> Self:
         return replace(self, importance=self.importance * ~held_out)
 
+    def base_rate(self) -> Floats:
+        """The best bias for a model with no weights: (k,)."""
+        share = (self.importance[:, None] * self.y).sum(axis=0) / self.importance.sum()
+        return np.log(share + 1e-3) - (np.log(1.001 - share) if len(share) == 1 else 0)
+
     def loss(self, model: Linear) -> tuple[float, Linear]:
         """The mean cross-entropy, and its gradient: (ŷ - y) x for w, and ŷ - y for b."""
         loss, errors = mean_loss(model(self.x) + self.offset, self.y, self.importance)

@@ -28,7 +28,9 @@ def precision_recall_f1(counts: Ints) -> tuple[Floats, Floats, Floats]:
 
 def balanced_accuracy(counts: Ints) -> Floats:
     """The mean recall of the classes that occur."""
-    return ratio(precision_recall_f1(counts)[1].sum(axis=-1), (counts.sum(axis=-1) > 0).sum(axis=-1))
+    return ratio(
+        precision_recall_f1(counts)[1].sum(axis=-1), (counts.sum(axis=-1) > 0).sum(axis=-1)
+    )
 
 
 def macro_f1(counts: Ints) -> Floats:

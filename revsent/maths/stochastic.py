@@ -36,7 +36,9 @@ def weigh_evidence(problem: Problem, trust: Floats) -> Evidence:
     x, y = problem.x, problem.y
     members = np.hstack([1 - y, y]) if y.shape[1] == 1 else y
     # Undoing x's scale, whose counts are in halves, gives (n_terms, n_classes) plain counts.
-    usage = x.transposed_times(members * ((problem.importance > 0) / x.scale / 2)[:, None])[: x.terms]
+    usage = x.transposed_times(members * ((problem.importance > 0) / x.scale / 2)[:, None])[
+        : x.terms
+    ]
     n_classes, uses = usage.shape[1], usage.sum(axis=1)
     class_shares = (usage.sum(axis=0) + 1) / (uses.sum() + n_classes)
     ratios = np.log(usage / (class_shares * n_classes) + SMOOTHING)
@@ -63,9 +65,7 @@ def descend(problem: Problem, evidence: Evidence, rates: tuple[float, ...]) -> I
     x, y = problem.x, problem.y
     size = int(np.clip(len(x) // MIN_BATCHES, 1, BATCH_ROWS))
     weights, steps = np.zeros((y.shape[1], x.terms), np.float32), evidence.steps.astype(np.float32)
-    share = (problem.importance[:, None] * y).sum(axis=0) / problem.importance.sum()
-    odds = np.log(share + 1e-3) - (np.log(1.001 - share) if y.shape[1] == 1 else 0)
-    bias = np.zeros_like(odds) if problem.offset.any() else odds
+    bias = np.zeros(y.shape[1]) if problem.offset.any() else problem.base_rate()
     lengths, scale = x.lengths, x.scale[:, None]
     fading = (problem.importance * np.linspace(1, 0, len(x), endpoint=False))[:, None]
     for rate in rates:

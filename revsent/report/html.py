@@ -8,7 +8,9 @@ from revsent.report.escape import visible
 
 Point = tuple[float, float]
 LEFT, TOP, RIGHT, BOTTOM = 44, 10, 14, 42  # a plot's margins
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"  # no script and no network, whatever slips in
+_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'"  # no script and no network, whatever slips in
+)
 
 
 class Html(str):
@@ -28,16 +30,26 @@ def tag(name: str, *children: Content, **attributes: object) -> Html:
     """`tag("p.note", "text", title="x")` gives `<p class="note" title="x">text</p>`."""
     name, *classes = name.split(".")
     pairs = ({"class": " ".join(classes)} if classes else {}) | attributes
-    written = "".join(f' {key.replace("_", "-")}="{escape(str(value))}"' for key, value in pairs.items())
+    written = "".join(
+        f' {key.replace("_", "-")}="{escape(str(value))}"' for key, value in pairs.items()
+    )
     return Html(f"<{name}{written}>{_markup(children)}</{name}>")
 
 
-def table(headings: Sequence[str], rows: Iterable[Iterable[Content]], kind: str = "figures") -> Html:
+def table(
+    headings: Sequence[str], rows: Iterable[Iterable[Content]], kind: str = "figures"
+) -> Html:
     def cell(content: Content) -> Content:
-        return content if isinstance(content, Html) and content.startswith("<td") else tag("td", content)
+        return (
+            content
+            if isinstance(content, Html) and content.startswith("<td")
+            else tag("td", content)
+        )
 
     head = tag("tr", (tag("th", heading) for heading in headings))
-    return tag("div.scroll", tag(f"table.{kind}", head, (tag("tr", map(cell, row)) for row in rows)))
+    return tag(
+        "div.scroll", tag(f"table.{kind}", head, (tag("tr", map(cell, row)) for row in rows))
+    )
 
 
 def section(title: str, note: str, *body: Content) -> Html:
@@ -63,11 +75,24 @@ class Plot:
         middle = self._at((0.5, 0.5))
         self.parts = [
             tag("text", x_title, x=middle[0], y=height - 4, text_anchor="middle"),
-            tag("text", y_title, transform=f"translate(10 {middle[1]}) rotate(-90)", text_anchor="middle"),
+            tag(
+                "text",
+                y_title,
+                transform=f"translate(10 {middle[1]}) rotate(-90)",
+                text_anchor="middle",
+            ),
         ]
         for level in (0, 0.25, 0.5, 0.75, 1):
             self.line([(0, level), (1, level)], "var(--rule)", 1)
-            self.parts.append(tag("text", f"{level:.0%}", x=LEFT - 4, y=self._at((0, level))[1] + 4, text_anchor="end"))
+            self.parts.append(
+                tag(
+                    "text",
+                    f"{level:.0%}",
+                    x=LEFT - 4,
+                    y=self._at((0, level))[1] + 4,
+                    text_anchor="end",
+                )
+            )
 
     def _at(self, point: Point) -> Point:
         x = LEFT + point[0] * (self.width - LEFT - RIGHT)
@@ -77,18 +102,45 @@ class Plot:
         return " ".join("{},{}".format(*self._at(point)) for point in points)
 
     def tick(self, x: float, label: str) -> None:
-        self.parts.append(tag("text", label, x=self._at((x, 0))[0], y=self.height - BOTTOM + 16, text_anchor="middle"))
+        self.parts.append(
+            tag(
+                "text",
+                label,
+                x=self._at((x, 0))[0],
+                y=self.height - BOTTOM + 16,
+                text_anchor="middle",
+            )
+        )
 
-    def line(self, points: Iterable[Point], colour: str, width: float = 2, dashed: bool = False) -> None:
+    def line(
+        self, points: Iterable[Point], colour: str, width: float = 2, dashed: bool = False
+    ) -> None:
         dashes = "4 4" if dashed else "none"
-        self.parts.append(tag("polyline", points=self._path(points), fill="none", stroke=colour, stroke_width=width, stroke_dasharray=dashes))
+        self.parts.append(
+            tag(
+                "polyline",
+                points=self._path(points),
+                fill="none",
+                stroke=colour,
+                stroke_width=width,
+                stroke_dasharray=dashes,
+            )
+        )
 
     def band(self, low: list[Point], high: list[Point], colour: str) -> None:
-        self.parts.append(tag("polygon", points=self._path([*low, *reversed(high)]), fill=colour, opacity=0.15))
+        self.parts.append(
+            tag("polygon", points=self._path([*low, *reversed(high)]), fill=colour, opacity=0.15)
+        )
 
     def dot(self, point: Point, colour: str, label: str) -> None:
         x, y = self._at(point)
         self.parts.append(tag("circle", tag("title", label), cx=x, cy=y, r=3.5, fill=colour))
 
     def svg(self) -> Html:
-        return tag("svg", self.parts, viewBox=f"0 0 {self.width} {self.height}", role="img", aria_label=self.title)
+        return tag(
+            "svg",
+            self.parts,
+            viewBox=f"0 0 {self.width} {self.height}",
+            role="img",
+            aria_label=self.title,
+        )

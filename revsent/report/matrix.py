@@ -20,14 +20,18 @@ def show_matrix(names: Sequence[str], batches: Iterable[tuple[Texts, Matrix]]) -
             offsets, columns, values = x.cells()
             for row, review in enumerate(texts.strings()):
                 mine = slice(offsets[row], offsets[row + 1])
-                lines = (text(f"{value:.4f} {names[c]}") for c, value in zip(columns[mine], values[mine], strict=True))
+                lines = (
+                    text(f"{value:.4f} {names[c]}")
+                    for c, value in zip(columns[mine], values[mine], strict=True)
+                )
                 terminal.section(screen, shortened(review, screen.width), Text("\n").join(lines))
             continue
         if number == 0:
             screen.print(Text(f"{heading}  review", QUIET))
         room = max(screen.width - len(heading) - 2, 10)
         rows = (
-            "".join(f"{value:{len(name)}g}  " for name, value in zip(names, row, strict=True)) + shortened(review, room)
+            "".join(f"{value:{len(name)}g}  " for name, value in zip(names, row, strict=True))
+            + shortened(review, room)
             for row, review in zip(x.dense.tolist(), texts.strings(), strict=True)
         )
         screen.out("\n".join(rows))

@@ -9,11 +9,11 @@ from rich.table import Table
 from rich.text import Text
 
 from revsent.analysis.inspect import Inspection, inspect
+from revsent.errors import counted
 from revsent.labels import POLARITIES
 from revsent.maths.metrics import wilson
 from revsent.model import Model
 from revsent.report import terminal
-from revsent.report.notes import counted
 from revsent.report.terminal import QUIET, bar, grid, text
 from revsent.training.dataset import Progress
 
@@ -27,20 +27,32 @@ def progress_bar() -> Iterator[Progress]:
     from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
     from rich.progress import Progress as Bar
 
-    columns = TextColumn("{task.description:26}"), BarColumn(24), TimeElapsedColumn(), TextColumn("{task.fields[loss]}")
+    columns = (
+        TextColumn("{task.description:26}"),
+        BarColumn(24),
+        TimeElapsedColumn(),
+        TextColumn("{task.fields[loss]}"),
+    )
     with Bar(*columns, console=terminal.console(stderr=True), transient=True) as display:
         task = display.add_task("Starting", total=None, loss="")
 
         def show(stage: str, done: float | None, loss: float | None) -> None:
             display.tasks[0].total = None if done is None else 1.001  # at 1 its clock would stop
-            display.update(task, description=stage, completed=done or 0, loss="" if loss is None else f"loss {loss:.5f}")
+            display.update(
+                task,
+                description=stage,
+                completed=done or 0,
+                loss="" if loss is None else f"loss {loss:.5f}",
+            )
 
         yield show
 
 
 def _method(notes: dict[str, Any]) -> str:
     if blend := notes.get("blend"):
-        return "tuned on held-out rows: " + " + ".join(f"{share:.2f} {name}" for name, share in blend.items())
+        return "tuned on held-out rows: " + " + ".join(
+            f"{share:.2f} {name}" for name, share in blend.items()
+        )
     method = "L-BFGS"
     if notes.get("solver") == "gd":
         method = f"gradient descent, {counted(notes.get('epochs') or 0, 'epoch')} at rate {notes.get('learning_rate')}"
@@ -58,10 +70,14 @@ def _facts(model: Inspection) -> Table:
     start = notes.get("from")
     facts = {
         "About": notes.get("about"),
-        "Classes": ", ".join(named or model.classes) + ", weighed equally" * bool(notes.get("balance")),
-        "Probability": f"the chance of {model.classes[1]}" if len(model.classes) == 2 else "the winner's chance",
+        "Classes": ", ".join(named or model.classes)
+        + ", weighed equally" * bool(notes.get("balance")),
+        "Probability": f"the chance of {model.classes[1]}"
+        if len(model.classes) == 2
+        else "the winner's chance",
         "Features": features,
-        "Started from": start and _STARTS.get(start, start) + (f": {notes['why']}" if notes.get("why") else ""),
+        "Started from": start
+        and _STARTS.get(start, start) + (f": {notes['why']}" if notes.get("why") else ""),
         "Fit": notes.get("solver") and _method(notes),
     }
     if set(model.classes) <= set(POLARITIES) and len(model.classes) == 2 and not notes.get("about"):
@@ -78,11 +94,18 @@ def _show_fit(screen: Console, model: Inspection) -> None:
     if model.counts:
         table = grid("", ">")
         for name, weights in (model.counts | {"bias": model.bias}).items():
-            table.add_row(name, "  ".join(f"{w:.6g}" for w in (weights if isinstance(weights, list) else [weights])))
+            table.add_row(
+                name,
+                "  ".join(
+                    f"{w:.6g}" for w in (weights if isinstance(weights, list) else [weights])
+                ),
+            )
         terminal.section(screen, "Weights", table)
     if curve := model.training.get("loss_curve"):
         table, highest = grid(">epoch", ">loss", ""), max(loss for _, loss in curve) or 1
-        for place in sorted({round(row * (len(curve) - 1) / (CURVE_ROWS - 1)) for row in range(CURVE_ROWS)}):
+        for place in sorted(
+            {round(row * (len(curve) - 1) / (CURVE_ROWS - 1)) for row in range(CURVE_ROWS)}
+        ):
             epoch, loss = curve[place]
             table.add_row(f"{epoch:,}", f"{loss:.4f}", bar(loss / highest, 40, "cyan"))
         terminal.section(screen, "Loss", table)
@@ -95,12 +118,16 @@ def _show_fit(screen: Console, model: Inspection) -> None:
             ("Majority baseline", "baseline_accuracy", QUIET, ""),
         ):
             table.add_row(name, f"{held[key]:.1%}", bar(held[key], 24, style), Text(detail, QUIET))
-        terminal.section(screen, terminal.titled("Held-out score", counted(held["rows"], "review")), table)
+        terminal.section(
+            screen, terminal.titled("Held-out score", counted(held["rows"], "review")), table
+        )
 
 
 def show_training(model: Model, path: str) -> None:
     screen, found = terminal.console(), inspect(model, 0)
-    terminal.section(screen, f"Trained on {counted(model.training['rows'], 'review')}", _facts(found))
+    terminal.section(
+        screen, f"Trained on {counted(model.training['rows'], 'review')}", _facts(found)
+    )
     _show_fit(screen, found)
     screen.print()
     if not model.training["held_out"]:
@@ -111,7 +138,11 @@ def show_training(model: Model, path: str) -> None:
 def show_inspection(model: Inspection) -> None:
     screen, colours = terminal.console(), terminal.colours(model.classes)
     rows = model.training.get("rows")
-    terminal.section(screen, terminal.titled("Model", f"trained on {counted(rows, 'review')}" if rows else ""), _facts(model))
+    terminal.section(
+        screen,
+        terminal.titled("Model", f"trained on {counted(rows, 'review')}" if rows else ""),
+        _facts(model),
+    )
     _show_fit(screen, model)
     lists = [(name, phrases) for name, phrases in model.phrases.items() if phrases]
     heaviest = max((abs(phrase.value) for _, phrases in lists for phrase in phrases), default=1)
@@ -120,9 +151,14 @@ def show_inspection(model: Inspection) -> None:
         tables = []
         for name, phrases in lists[first : first + 2]:
             tables.append(table := grid("", ">weight", ""))
-            table.columns[0].header, table.columns[0].width = text(name, f"not dim bold {colours[name]}"), 19
+            table.columns[0].header, table.columns[0].width = (
+                text(name, f"not dim bold {colours[name]}"),
+                19,
+            )
             for term, weight in phrases:
-                table.add_row(text(term), f"{weight:+.2f}", bar(abs(weight) / heaviest, 8, colours[name]))
+                table.add_row(
+                    text(term), f"{weight:+.2f}", bar(abs(weight) / heaviest, 8, colours[name])
+                )
         pairs.add_row(*tables)
     if lists:
         terminal.section(screen, "Most telling phrases", pairs)

@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from revsent.errors import quoted
+from revsent.errors import counted, quoted
 
 if TYPE_CHECKING:
     from revsent.analysis.evaluate import Evaluation, Mistake
     from revsent.analysis.groups import Breakdown, Group
     from revsent.files.table import Table
     from revsent.reviews import Reviews
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def columns_note(table: Table, texts: Sequence[int], label: int | None) -> str:
@@ -31,14 +27,24 @@ def label_notes(reviews: Reviews) -> list[str]:
     for number, name in enumerate(reviews.classes):
         written = [label for label, its_class in reviews.mapping.items() if its_class == name]
         written.sort(key=lambda label: (len(label), label))
-        origin = "" if written in ([], [name.casefold()]) else f"{', '.join(written[:6])}{', …' * (len(written) > 6)} → "
+        origin = (
+            ""
+            if written in ([], [name.casefold()])
+            else f"{', '.join(written[:6])}{', …' * (len(written) > 6)} → "
+        )
         parts.append(f"{origin}{name} ({(reviews.labels == number).sum():,})")
     notes = ["labels: " + "; ".join(parts)]
     for skip in reviews.skipped:
         several = len(reviews.places.names) > 1
-        where = "; ".join(skip.first) if several else ", ".join(p.rpartition(" ")[2] for p in skip.first)
+        where = (
+            "; ".join(skip.first)
+            if several
+            else ", ".join(p.rpartition(" ")[2] for p in skip.first)
+        )
         where = where if several else f"row{'s' * (skip.count > 1)} {where}"
-        notes.append(f"skipped {counted(skip.count, 'row')}: {skip.reason} ({where}{', …' * (skip.count > len(skip.first))})")
+        notes.append(
+            f"skipped {counted(skip.count, 'row')}: {skip.reason} ({where}{', …' * (skip.count > len(skip.first))})"
+        )
     return notes if reviews.skipped else [notes[0] + "; no rows skipped"]
 
 
@@ -71,7 +77,9 @@ def headline_figures(result: Evaluation) -> list[tuple[str, str, str]]:
 def remarks(result: Evaluation) -> list[str]:
     lines = [f"Always answering the commonest class would score {result.baseline_accuracy:.1%}."]
     if best := result.best_threshold:
-        lines.append(f"The best F1 for {list(result.classes)[1]}, {best.f1:.1%}, is at --threshold {best.threshold:.3g}.")
+        lines.append(
+            f"The best F1 for {list(result.classes)[1]}, {best.f1:.1%}, is at --threshold {best.threshold:.3g}."
+        )
     if result.unknown:
         lines.append(f"{counted(result.unknown, 'review')} had no word that the model knows.")
     return lines
@@ -90,7 +98,11 @@ def unjudged_note(rows: int) -> str:
 
 
 def breakdown_title(breakdown: Breakdown) -> str:
-    return f"By {breakdown.period} of {breakdown.column}" if breakdown.period else f"By {breakdown.column}"
+    return (
+        f"By {breakdown.period} of {breakdown.column}"
+        if breakdown.period
+        else f"By {breakdown.column}"
+    )
 
 
 def shown_groups(breakdown: Breakdown, most: int) -> tuple[list[Group], str]:
@@ -99,7 +111,9 @@ def shown_groups(breakdown: Breakdown, most: int) -> tuple[list[Group], str]:
     if spare <= 0:
         return groups, ""
     which = "earlier" if breakdown.period else "smaller"
-    return groups[-most:] if breakdown.period else groups[:most], f"And {spare:,} {which}; --json lists them all."
+    return groups[-most:] if breakdown.period else groups[
+        :most
+    ], f"And {spare:,} {which}; --json lists them all."
 
 
 def headline_share(group: Group) -> tuple[str, str, str]:

@@ -33,14 +33,21 @@ def highlighted(why: Explanation, most: int) -> Text:
 
 def _contributions(why: Explanation) -> RenderableType:
     shown, rest = why.contributions[:STRONGEST], why.contributions[STRONGEST:]
-    rows = [(text(f"“{term}”" if why.text and term[:1] != "(" else term), value) for term, value in shown]
+    rows = [
+        (text(f"“{term}”" if why.text and term[:1] != "(" else term), value)
+        for term, value in shown
+    ]
     if rest:
         rows.append((Text(f"{len(rest):,} more", QUIET), sum(value for _, value in rest)))
     rows.append((Text("bias", QUIET), why.bias))
     largest, table = max(abs(value) for _, value in rows) or 1, grid(">", "", "")
     for name, value in rows:
-        table.add_row(f"{value:+.2f}", bar(abs(value) / largest, 12, GOOD if value > 0 else BAD), name)
-    table.add_row(Text(f"{why.z:+.2f}", "bold"), Text("= z", "bold"), text(f"+ favours {why.toward}", QUIET))
+        table.add_row(
+            f"{value:+.2f}", bar(abs(value) / largest, 12, GOOD if value > 0 else BAD), name
+        )
+    table.add_row(
+        Text(f"{why.z:+.2f}", "bold"), Text("= z", "bold"), text(f"+ favours {why.toward}", QUIET)
+    )
     return table
 
 
@@ -49,19 +56,29 @@ def _working(why: Explanation, two_classes: bool) -> list[RenderableType]:
     table = grid("feature", ">x", ">w", ">x·w")
     for name, x, w in why.working:
         table.add_row(name, f"{x:g}", f"{w:.4g}", f"{x * w + 0.0:.4g}")
-    if others := sum(value for term, value in why.contributions if term not in {p.name for p in why.working}):
+    if others := sum(
+        value for term, value in why.contributions if term not in {p.name for p in why.working}
+    ):
         table.add_row("other features", "", "", f"{others:.4g}")
     table.add_row("bias b", "", "", f"{why.bias:.4g}")
     formula = "σ(z) = 1 / (1 + exp(-z))" if two_classes else "softmax(z)"
-    return [table, Text(f"z = xw + b = {why.z:.4g}", "bold"), Text(f"ŷ = {formula} = {why.probability:.4f}", "bold")]
+    return [
+        table,
+        Text(f"z = xw + b = {why.z:.4g}", "bold"),
+        Text(f"ŷ = {formula} = {why.probability:.4f}", "bold"),
+    ]
 
 
 def _show_explained(model: Model, batches: Iterable[Texts], rule: Rule, with_text: bool) -> None:
     screen, colours = terminal.console(), terminal.colours(model.classes)
     for batch in batches:
         for why in Explainer(model, batch, rule).explanations():
-            title = Text.assemble(text(why.label, f"bold {colours.get(why.label, QUIET)}"), f"  {why.probability:.2f}")
-            parts: list[RenderableType] = [highlighted(why, 20_000), ""] if with_text and why.text.strip() else []
+            title = Text.assemble(
+                text(why.label, f"bold {colours.get(why.label, QUIET)}"), f"  {why.probability:.2f}"
+            )
+            parts: list[RenderableType] = (
+                [highlighted(why, 20_000), ""] if with_text and why.text.strip() else []
+            )
             if model.features.ngrams or not why.working:
                 parts.append(_contributions(why))
             if why.working:
@@ -70,7 +87,12 @@ def _show_explained(model: Model, batches: Iterable[Texts], rule: Rule, with_tex
 
 
 def show_predictions(
-    model: Model, batches: Iterable[Texts], rule: Rule, explain: bool, with_text: bool, jobs: int | None
+    model: Model,
+    batches: Iterable[Texts],
+    rule: Rule,
+    explain: bool,
+    with_text: bool,
+    jobs: int | None,
 ) -> None:
     """Rows are drawn as they come, so the columns have fixed widths."""
     if explain:
@@ -85,7 +107,9 @@ def show_predictions(
         labels = [set_cell_size(shortened(name, width), width) for name in said.answers]
         styles = [Style.parse(colours.get(name, QUIET)) for name in said.answers]
         segments = []
-        for code, chance, review in zip(said.codes.tolist(), said.probability.tolist(), batch.strings(), strict=True):
+        for code, chance, review in zip(
+            said.codes.tolist(), said.probability.tolist(), batch.strings(), strict=True
+        ):
             drawn = bar(chance * (said.answers[code] != UNKNOWN), 10).plain
             segments.append(Segment(f"{labels[code]}  {chance:.2f} {drawn}", styles[code]))
             segments.append(Segment(f"  {shortened(review, room)}\n" if with_text else "\n"))
@@ -93,6 +117,8 @@ def show_predictions(
 
     for segments in ordered_map(draw, batches, jobs):
         if heading:
-            screen.print(Text(f"{'predicted':{width}}  {'probability':17}{'review' * with_text}", QUIET))
+            screen.print(
+                Text(f"{'predicted':{width}}  {'probability':17}{'review' * with_text}", QUIET)
+            )
             heading = False
         screen.print(Segments(segments), crop=False, end="")

@@ -30,7 +30,10 @@ def text(value: str, style: str = "") -> Text:
 def colours(classes: Sequence[str]) -> dict[str, str]:
     if (lean := leaning(tuple(classes))) is None:
         return {name: _PALETTE[number % len(_PALETTE)] for number, name in enumerate(classes)}
-    return {name: GOOD if side > 0.12 else BAD if side < -0.12 else "yellow" for name, side in zip(classes, lean, strict=True)}
+    return {
+        name: GOOD if side > 0.12 else BAD if side < -0.12 else "yellow"
+        for name, side in zip(classes, lean, strict=True)
+    }
 
 
 def bar(share: float, width: int, style: str = "") -> Text:
@@ -44,7 +47,9 @@ def grid(*columns: str) -> Table:
     table = Table(box=None, show_header=headed, header_style=QUIET, pad_edge=False)
     for column in columns:
         right = column.startswith(">")
-        table.add_column(text(column.removeprefix(">")), justify="right" if right else "left", overflow="fold")
+        table.add_column(
+            text(column.removeprefix(">")), justify="right" if right else "left", overflow="fold"
+        )
     return table
 
 

@@ -33,7 +33,9 @@ class Corpus:
         """Python sees only the distinct words that the table lacks, and it is rebuilt as it grows."""
         ids = self._table.find(tokens.keys)
         missing = (ids == self._indexed).nonzero()[0]
-        keys, first, inverse = np.unique(tokens.keys[missing], return_index=True, return_inverse=True)
+        keys, first, inverse = np.unique(
+            tokens.keys[missing], return_index=True, return_inverse=True
+        )
         numbers = self._numbers
         found = np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.intp)
         self.words += tokens.spell(missing[first[found >= len(self.words)]])

@@ -51,7 +51,11 @@ def _openings() -> Bools:
     """Which pairs of bytes can begin a match, by `first << 8 | second`."""
     table = np.zeros((256, 256), bool)
     table[ord("@"), 1:] = True
-    for firsts, seconds in [(b"<", b"/3abcdefhilopstu"), (b":=;", b"-'()[]/\\|dp"), (b".", b"cegino")]:
+    for firsts, seconds in [
+        (b"<", b"/3abcdefhilopstu"),
+        (b":=;", b"-'()[]/\\|dp"),
+        (b".", b"cegino"),
+    ]:
         table[tuple(zip(*product(firsts, seconds), strict=True))] = True
     return table.ravel()
 

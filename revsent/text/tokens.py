@@ -16,8 +16,8 @@ NEGATION_REACH = 4  # words; measured in docs/model.md
 def token_edges(array: Bytes, ascii_only: bool) -> Ints:
     """Where each token starts, and then where the last one ends.
 
-        array   n o t · b a d ! ⏎
-        edges   0       4     7 8 9
+    array   n o t · b a d ! ⏎
+    edges   0       4     7 8 9
     """
     in_word = is_alphanumeric(array) | (array == APOSTROPHE)
     starts = array.astype(bool)
@@ -33,9 +33,9 @@ def token_edges(array: Bytes, ascii_only: bool) -> Ints:
 class Tokens:
     """The tokens of a batch of texts, in one row. Each text closes with an end token.
 
-        text     not  bad  !  ⏎  fine  ⏎
-        keys      k    k   k  k   k    k
-        offsets   0               4       6
+    text     not  bad  !  ⏎  fine  ⏎
+    keys      k    k   k  k   k    k
+    offsets   0               4       6
     """
 
     def __init__(self, keys: Keys) -> None:
@@ -58,7 +58,9 @@ class Tokens:
             return negators
         stops = self.marks[self.roles <= grammar.NEGATOR]
         starts = negators + 1
-        return ranges(starts, np.minimum(stops[stops.searchsorted(starts)], starts + NEGATION_REACH))
+        return ranges(
+            starts, np.minimum(stops[stops.searchsorted(starts)], starts + NEGATION_REACH)
+        )
 
     def conceded(self) -> tuple[Ints, Ints]:
         """The ranges from the start of a sentence to its last `but`."""

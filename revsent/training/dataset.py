@@ -111,11 +111,15 @@ def prepare(
         most = MOST_WEIGHTS // max(y.shape[1], 2)
         vocabulary = Vocabulary(corpus, min_counts(len(corpus.ids)), most, jobs)
         if not vocabulary.index.width:
-            raise RevsentError("The reviews hold no words. Is it the wrong column? Pass --text-column.")
+            raise RevsentError(
+                "The reviews hold no words. Is it the wrong column? Pass --text-column."
+            )
         x = replace(vocabulary.matrix(order), dense=x.dense)
 
     sizes = np.bincount(labels)
-    importance = len(labels) / len(sizes) / sizes[labels] if options.balance else np.ones(len(labels))
+    importance = (
+        len(labels) / len(sizes) / sizes[labels] if options.balance else np.ones(len(labels))
+    )
     problem = Problem(x, y, importance, np.zeros_like(y))
     folds = split(fingerprints, labels, options.validation)
     return Dataset(order, labels, fingerprints, problem, folds, vocabulary, dense)

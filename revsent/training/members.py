@@ -14,8 +14,11 @@ from revsent.maths.stochastic import descend, weigh_evidence
 from revsent.training.dataset import Dataset
 from revsent.training.start import Start
 
-U = dict(rates=(1.0, 4.0, 10.0), bayes=0.3, light=0.2, full=0.7, start=1.0, corr=0.7, own=0.3, rrate=(1.0, 2.0), gain=0.01, dense=0.3, ridge=30.)
-TRUST = np.array([1, 0.4, 0.2])  # of a word, a pair and a triple: phrases repeat what their words say
+RIDGE = 0.25  # L2 on a dense block, for each of its columns, over the number of rows
+RATES, CORRECTION_RATES = (1.0, 4.0, 10.0), (1.0,)  # one for each pass over the rows
+TRUST = np.array(
+    [1, 0.4, 0.2]
+)  # of a word, a pair and a triple: phrases repeat what their words say
 START = "start"
 
 
@@ -39,7 +42,7 @@ def _fit_dense(problem: Problem, block: Floats) -> Linear:
     mean, spread = block.mean(axis=0), block.std(axis=0)
     spread[spread < 1e-9] = 1
     standard = replace(problem, x=Matrix.of_dense((block - mean) / spread))
-    l2 = max(1, U["ridge"] * block.shape[1] / 384) / problem.importance.sum()
+    l2 = max(1, RIDGE * block.shape[1]) / problem.importance.sum()
     fitted = converge(standard, l2=l2, tolerance=1e-5)
     weights = fitted.weights / spread[:, None]
     return Linear(weights, fitted.bias - (weights * mean[:, None]).sum(axis=0))
@@ -50,20 +53,25 @@ def fit_members(data: Dataset, start: Start | None, held_out: Bools) -> Iterator
     problem = data.problem.without(held_out)
     x, k = problem.x, problem.y.shape[1]
     if start:  # its scores are added to those of this empty model
-        yield Member(START, U["start"], Linear(np.zeros((0, k)), np.zeros(k)), needs_start=True)
+        yield Member(START, 1.0, Linear(np.zeros((0, k)), problem.base_rate()), needs_start=True)
     if data.vocabulary:
         evidence = weigh_evidence(problem, TRUST[data.vocabulary.sizes - 1])
-        light, *_, full = descend(problem, evidence, U["rates"])
-        yield Member("naive Bayes", U["bayes"], Linear(evidence.ratios, np.zeros(k)))
-        yield Member("one pass", U["light"], light)
-        yield Member("three passes", U["full"], full)
+        light, *_, full = descend(problem, evidence, RATES)
+        yield Member("naive Bayes", 0.3, Linear(evidence.ratios, np.zeros(k)))
+        yield Member("one pass", 0.2, light)
+        yield Member("three passes", 0.7, full)
         if start:
-            scores, unseen = start.scores[None], problem.importance * ~start.seen
-            given = replace(problem, offset=fit_blend(scores, problem.y, unseen, np.ones(1))(scores))
-            *_, corrections = descend(given, evidence, U["rrate"])
-            yield Member("corrections", U["corr"], corrections, needs_start=True)
+            scores, unseen = (
+                start.scores[None] + problem.base_rate(),
+                problem.importance * ~start.seen,
+            )
+            given = replace(
+                problem, offset=fit_blend(scores, problem.y, unseen, np.ones(1))(scores)
+            )
+            *_, corrections = descend(given, evidence, CORRECTION_RATES)
+            yield Member("corrections", 0.5, corrections, needs_start=True)
     first = x.terms
     for features in data.dense:
         block = x.dense[:, first - x.terms :][:, : len(features.names)]
-        yield Member(features.kind, U["dense"] if first else 1.0, _fit_dense(problem, block), first)
+        yield Member(features.kind, 0.5 if first else 1.0, _fit_dense(problem, block), first)
         first += len(features.names)

@@ -84,13 +84,17 @@ def start_from(origin: Origin, reviews: Reviews, data: Dataset, jobs: int | None
             raise Unsuitable("these reviews are enough by themselves")
         if _known_share(model, reviews, data) < LEAST_KNOWN:
             raise Unsuitable("the built-in model knows too few of these words")
-    return Start(adapted, adapted.predict(reviews.texts, jobs=jobs).scores[data.order], required, seen)
+    return Start(
+        adapted, adapted.predict(reviews.texts, jobs=jobs).scores[data.order], required, seen
+    )
 
 
 def add(model: Model, other: Model, share: float) -> Model:
     """One model whose z is `model`'s + share · `other`'s. It has all of `other`'s dense sets."""
     mine, theirs = model.features, other.features
-    names = [name for features in (theirs, mine) if features.ngrams for name in features.ngrams.names]
+    names = [
+        name for features in (theirs, mine) if features.ngrams for name in features.ngrams.names
+    ]
     columns: dict[str, int] = {}
     places = [columns.setdefault(name, len(columns)) for name in names]
     features = Features(Ngrams(list(columns)) if columns else None, mine.dense)
@@ -98,7 +102,9 @@ def add(model: Model, other: Model, share: float) -> Model:
     weights = np.zeros((features.width, len(model.linear.bias)), order="F")
     for part, scale in ((other, share), (model, 1.0)):
         for kind, span in part.features.columns().items():
-            target = places[used : (used := used + span.stop)] if kind == Ngrams.kind else spans[kind]
+            target = (
+                places[used : (used := used + span.stop)] if kind == Ngrams.kind else spans[kind]
+            )
             weights[target] += scale * part.linear.weights[span]
     bias = model.linear.bias + share * other.linear.bias
     return replace(model, features=features, linear=Linear(weights, bias))

@@ -23,7 +23,9 @@ LASSO_STEP, LASSO_TRIES = 3, 7
 
 def _held_out_scores(problem: Problem, data: Dataset, models: list[Linear]) -> Floats:
     pairs = zip(data.folds, models, strict=True)
-    return np.vstack([problem.y[:0], *(m(problem.x[fold]) + problem.offset[fold] for fold, m in pairs)])
+    return np.vstack(
+        [problem.y[:0], *(m(problem.x[fold]) + problem.offset[fold] for fold, m in pairs)]
+    )
 
 
 def _descend(
@@ -51,7 +53,9 @@ def _by_descent(
             f"Lower --learning-rate; {solvers.safe_rate(problem, l2):g} is safe for these features."
         )
     trials = [
-        _descend(problem.without(fold), l1, l2, rate, epochs, "Checking on held-out rows", progress)[0]
+        _descend(
+            problem.without(fold), l1, l2, rate, epochs, "Checking on held-out rows", progress
+        )[0]
         for fold in data.folds
     ]
     shown = np.unique(np.linspace(0, epochs, CURVE_POINTS).astype(int)).tolist()
@@ -66,10 +70,14 @@ def _trials(
         progress("Checking on held-out rows", None, loss)
 
     pairs = zip(data.folds, starts, strict=True)
-    return [solvers.converge(problem.without(f), l1, l2, start, ROUGH, on_step) for f, start in pairs]
+    return [
+        solvers.converge(problem.without(f), l1, l2, start, ROUGH, on_step) for f, start in pairs
+    ]
 
 
-def _choose_lasso(problem: Problem, data: Dataset, progress: Progress) -> tuple[float, list[Linear]]:
+def _choose_lasso(
+    problem: Problem, data: Dataset, progress: Progress
+) -> tuple[float, list[Linear]]:
     """Weaken L1, from where it keeps every weight at zero, while the held-out loss still falls."""
     models = [solvers.zeros(problem)] * len(data.folds)
     strength = float(np.abs(problem.loss(solvers.zeros(problem))[1].weights).max())
@@ -78,7 +86,9 @@ def _choose_lasso(problem: Problem, data: Dataset, progress: Progress) -> tuple[
         strength = float(f"{strength / LASSO_STEP:.2g}")
         models = _trials(problem, data, strength, 0, models, progress)
         scores = _held_out_scores(problem, data, models)
-        tried.append((mean_loss(scores, problem.y[rows], problem.importance[rows])[0], strength, models))
+        tried.append(
+            (mean_loss(scores, problem.y[rows], problem.importance[rows])[0], strength, models)
+        )
         if len(tried) > 2 and tried[-1][0] > 0.97 * tried[-2][0]:
             break
     return min(tried, key=lambda attempt: attempt[0])[1:] if tried else (strength / 10, models)
@@ -102,7 +112,11 @@ def fit_textbook(data: Dataset, start: Start | None, options: Training, progress
         zeros = [solvers.zeros(problem)] * len(data.folds)
         trials = trials or _trials(problem, data, l1, l2, zeros, progress)
         model = solvers.converge(
-            problem, l1, l2, next(iter(trials), None), on_step=lambda loss: progress("Fitting", None, loss)
+            problem,
+            l1,
+            l2,
+            next(iter(trials), None),
+            on_step=lambda loss: progress("Fitting", None, loss),
         )
     notes = {"solver": str(options.solver), "penalty": str(penalty), "strength": strength, **notes}
     rows, scores = data.held_out, _held_out_scores(problem, data, trials)

@@ -9,14 +9,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from revsent.arrays import Bools, Floats, Ints
-from revsent.maths.blend import Blend, fit_blend
+from revsent.maths.blend import Blend, effective_rows, fit_blend
 from revsent.maths.logistic import Linear, mean_loss
 from revsent.parallel import ordered_map
 from revsent.training.dataset import FOLDS, Dataset, Progress
 from revsent.training.fit import Fit
-from revsent.training.members import START, U, Member, fit_members
+from revsent.training.members import START, Member, fit_members
 from revsent.training.start import Start
 
+BESIDE_START = 0.2  # how much of their usual share the other members keep beside a starting model
+LEAST_GAIN = 0.02  # of the held-out loss, for a start to be worth keeping
+DOUBT = 20  # in summed loss over the rows
 LONG_ROW = 200  # entries; with shorter rows, threads wait on each other more than they gain
 
 
@@ -35,6 +38,16 @@ def _try(data: Dataset, rows: Ints, scores: Floats, usual: Floats) -> _Trial:
         z[mine] = fit_blend(scores, y, importance * ~mine, usual)(scores[:, mine])
     loss = mean_loss(z, y, importance)[0] if len(rows) else 0.0
     return _Trial(fit_blend(scores, y, importance, usual), z, loss)
+
+
+def _is_worth_it(data: Dataset, start: Start, helped: _Trial, alone: _Trial) -> bool:
+    """Whether to keep a start that is only on offer. It must lower the held-out loss, but a few
+    rows cannot show that, so it has the benefit of the doubt as far as it agrees with the labels."""
+    y, importance, base = data.problem.y, data.problem.importance, data.problem.base_rate()
+    guessing = mean_loss(base + 0 * y, y, importance)[0]
+    agreement = max(1 - mean_loss(base + start.scores / 2, y, importance)[0] / guessing, 0)
+    doubt = DOUBT * agreement / effective_rows(importance)
+    return helped.loss <= alone.loss * (1 - LEAST_GAIN) + doubt
 
 
 def fit_tuned(data: Dataset, start: Start | None, jobs: int | None, progress: Progress) -> Fit:
@@ -57,16 +70,21 @@ def fit_tuned(data: Dataset, start: Start | None, jobs: int | None, progress: Pr
     rows, scores = data.held_out, np.concatenate(held, axis=1)
     if start:
         rows, scores = rows[fair := ~start.seen[rows]], scores[:, fair]
-    usual, own = np.array([m.usual for m in members]), np.array([not m.needs_start for m in members])
+    usual, own = (
+        np.array([m.usual for m in members]),
+        np.array([not m.needs_start for m in members]),
+    )
     trial = _try(data, rows, scores[own], usual[own])
-    helped = start and _try(data, rows, scores, np.where(own, usual * U["own"], usual))
-    if start and helped and (start.required or helped.loss <= trial.loss * (1 - U["gain"])):
+    helped = start and _try(data, rows, scores, np.where(own, usual * BESIDE_START, usual))
+    if start and helped and (start.required or _is_worth_it(data, start, helped, trial)):
         trial = helped
     else:
         members = [member for member in members if not member.needs_start]
 
     weights, bias = np.zeros((x.width, len(trial.blend.bias)), order="F"), trial.blend.bias
-    shares = dict(zip([member.name for member in members], trial.blend.shares.tolist(), strict=True))
+    shares = dict(
+        zip([member.name for member in members], trial.blend.shares.tolist(), strict=True)
+    )
     for member in members:
         weights += shares[member.name] * member.widened(x.width).weights
         bias = bias + shares[member.name] * member.linear.bias
