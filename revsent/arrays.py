@@ -36,6 +36,17 @@ def covered(starts: Ints, ends: Ints, size: int) -> Bools:
     return inside.repeat(edges[1:] - edges[:-1])
 
 
+def rare(mask: Bools) -> Ints:
+    """Where a long and nearly all false mask is true. Looking at eight at once is twice as quick."""
+    if len(mask) < 8192:
+        return mask.nonzero()[0]
+    whole = len(mask) & -8
+    eights = mask[:whole].view(np.uint64)
+    busy = (eights != 0).nonzero()[0]
+    within = np.concatenate([eights.take(busy).view(bool), mask[whole:]]).nonzero()[0]
+    return np.concatenate([busy * 8, [whole]]).take(within >> 3) + (within & 7)
+
+
 def batches(offsets: Ints, size: int) -> list[slice]:
     """Consecutive rows in groups of about `size` items. A row is never split."""
     cuts = offsets.searchsorted(np.arange(size, offsets[-1], size)).tolist()

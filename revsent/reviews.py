@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Ints, batches, covered, offsets_of
+from revsent.arrays import Bools, Bytes, Ints, batches, covered, offsets_of, rare
 from revsent.errors import RevsentError
 from revsent.options import BATCH_BYTES, MAX_REVIEW_BYTES
 
@@ -40,7 +40,7 @@ class Texts:
     @classmethod
     def of_lines(cls, data: bytes) -> Texts:
         """One text for each line of data that ends in a newline."""
-        ends = (np.frombuffer(data, np.uint8) == NEWLINE).nonzero()[0]
+        ends = rare(np.frombuffer(data, np.uint8) == NEWLINE)
         return cls(data, np.concatenate([[0], ends + 1]))
 
     @classmethod

@@ -35,7 +35,7 @@ from revsent.text.tokens import Tokenized
 from revsent.training.members import TRUST
 
 OUTPUT = Path(__file__).parents[1] / "data" / "builtin.json"
-TERMS = 80_000
+TERMS = 60_000  # a third more add 0.05 of a point, and slow every start
 MOST_REVIEWS = {"hotels": 15_000}
 # How much a row counts. Large or narrow sources count less, and rows made to be hard count more.
 IMPORTANCE = {

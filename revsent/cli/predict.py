@@ -33,7 +33,7 @@ def command(
     """Label reviews: arguments, lines of standard input, or a file."""
     from revsent.files.output import Layout, output_for
     from revsent.model import Rule
-    from revsent.parallel import ordered_map
+    from revsent.parallel import forked_map
 
     if format == Format.SVMLIGHT:
         raise RevsentError("--format svmlight is for featurize. Use table, tsv, csv or jsonl.")
@@ -57,5 +57,5 @@ def command(
                 f"{table.name}: its columns differ from those of {first.table.name}. "
                 "Pass --format jsonl, or score it by itself."
             )
-        for data in ordered_map(output.answer, table.batches, run.jobs):
+        for data in forked_map(output.answer, table.batches, run.jobs):
             shared.write(data)

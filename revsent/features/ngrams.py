@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from revsent.arrays import Bools, Ints, Keys, byte_set, covered
+from revsent.arrays import Bools, Ints, Keys, covered
 from revsent.maths.matrix import Matrix
-from revsent.text.cleaning import is_alphanumeric
 from revsent.text.keys import KeyTable, followed_by, keys_of, word_keys
 from revsent.text.sheet import MARGIN, SPACE
 from revsent.text.tokens import Tokens
@@ -26,7 +25,6 @@ _NEGATED_KEY = followed_by(_NOT, _GAP)
 # Terms with no letter that still say something: faces, and marks out of five or ten.
 _SIGNS = [":)", ":(", ";)", ":D", ":P", ":/", "<3"]
 _MARKS = followed_by(keys_of(["/", "/"]), keys_of(["5", "10"]))
-_DIGITS = byte_set(b"0123456789")
 
 
 def negated_keys(words: Keys) -> Keys:
@@ -45,19 +43,19 @@ class TermIndex:
         No term holds an end token, so a phrase that runs from one text into the next finds none.
         """
         slots, phrases = self.longest, tokens.keys
-        keys = np.zeros((len(tokens), slots), np.uint64)
-        keys[:, 0] = phrases
+        keys = np.empty((len(tokens), slots), np.uint64)
+        keys[: slots - 1], keys[:, 0] = 0, phrases
         if len(negated := tokens.negated()):
             keys[negated, 0] = negated_keys(phrases.take(negated))
         for slot in range(1, slots):
-            keys[slot:, slot] = phrases = followed_by(phrases[:-1], tokens.keys[slot:])
+            phrases = followed_by(phrases[:-1], tokens.keys[slot:], out=keys[slot:, slot])
         columns = self.table.find(keys.ravel())
 
         counts = np.full(len(columns), WHOLE, np.uint8)
         starts, ends = tokens.conceded()
         if len(starts):
-            counts -= covered(starts * slots, ends * slots, len(counts))
-        counts *= columns < self.width
+            counts -= covered(starts * slots, ends * slots, len(counts)).view(np.uint8)
+        counts *= (columns < self.width).view(np.uint8)
         scale = (1 / WHOLE) / np.sqrt(tokens.offsets[1:] - tokens.offsets[:-1])
         dense = np.empty((len(scale), 0))
         return Matrix(columns, counts, tokens.offsets * slots, scale, self.width, dense)
@@ -92,7 +90,7 @@ class Ngrams:
         edges = np.concatenate([[0], gaps + 1])
         words = word_keys(array.tobytes(), edges)
         initials = array.take(edges[:-1])
-        wordy = is_alphanumeric(initials) & ~_DIGITS.take(initials)
+        wordy = initials >= ord("a")
 
         first = np.concatenate([[0], last[:-1] + 1])
         sizes = last - first + 1
@@ -125,7 +123,12 @@ class Ngrams:
     def recognise(self, x: Matrix) -> Bools:
         """Which rows hold a known word. Punctuation, numbers and addresses alone are not enough."""
         has_word = self._parsed[1]
-        known = has_word.take(x.columns.take(x.offsets[:-1]))  # the first word settles most rows
+        starts = x.offsets[:-1]
+        if len(x.columns) < 1000:
+            return np.logical_or.reduceat(has_word.take(x.columns), starts)
+        # The first few words settle nearly every row.
+        first = np.minimum(starts + np.arange(6)[:, None] * self.index.longest, x.offsets[1:] - 1)
+        known: Bools = has_word.take(x.columns.take(first)).any(axis=0)
         if not known.all():
             rest = x[~known]
             known[~known] = np.logical_or.reduceat(has_word.take(rest.columns), rest.offsets[:-1])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Ints, run_starts
+from revsent.arrays import Bools, Bytes, Ints, rare, run_starts
 from revsent.files.table import Rows
 from revsent.reviews import NEWLINE, Texts
 
@@ -16,7 +16,7 @@ def _quoting(array: Bytes, delimiter: int) -> tuple[Ints, Bools, Ints]:
     A run of even length changes nothing. An odd one where a cell could start opens or closes a
     quote. An odd one anywhere else leaves it closed, so a stray `15"` does no harm.
     """
-    quotes = (array == QUOTE).nonzero()[0]
+    quotes = rare(array == QUOTE)
     firsts = run_starts(quotes - np.arange(len(quotes)))
     starts, lengths = quotes[firsts], np.diff(firsts, append=len(quotes))
     before = array[starts - 1]  # the last byte is a newline, so wrapping round is right
@@ -55,12 +55,16 @@ class Cells(Rows):
         self.ends = ends[: self.firsts[-1]]
         self.starts = np.append(0, self.ends + 1)
         self.size = int(self.starts[-1])
-        self.array, self.widths = array[: self.size], np.diff(self.firsts)
+        self.data, self.widths = data[: self.size], np.diff(self.firsts)
         self.malformed = np.zeros(len(self.ends), bool)  # cells that are taken as they stand
         self.malformed[self.ends.searchsorted(early[early < self.size])] = True
 
     def __len__(self) -> int:
         return len(self.widths)
+
+    @property
+    def array(self) -> Bytes:
+        return np.frombuffer(self.data, np.uint8)
 
     def line_of(self, position: int) -> int:
         """How many lines lie before this byte."""
@@ -81,7 +85,7 @@ class Cells(Rows):
         texts = Texts.of_spans(self.array, starts, ends)
         if not (self.quoted and QUOTE in texts.data):
             return texts
-        quotes = (texts.array == QUOTE).nonzero()[0]
+        quotes = rare(texts.array == QUOTE)
         return texts.without(quotes[wrapped[texts.offsets.searchsorted(quotes, "right") - 1]][::2])
 
     def column(self, index: int) -> Texts:
@@ -111,8 +115,8 @@ class Cells(Rows):
         """Whether any CSV reader would find these same cells in the bytes as they are."""
         if self.malformed.any() or (self.widths != width).any():
             return False
-        starts, ends, wrapped = self.spans(np.arange(len(self.ends)))
+        wrapped = self.spans(np.arange(len(self.ends)))[2]
         opens = self.array[self.starts[:-1]] == QUOTE
-        returns = (self.array == RETURN).nonzero()[0]
+        returns = rare(self.array == RETURN)
         lone = returns[self.array[returns + 1] != NEWLINE]
         return bool((opens == wrapped).all() and wrapped[self.ends.searchsorted(lone)].all())

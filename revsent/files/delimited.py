@@ -32,7 +32,7 @@ def split(data: bytes, delimiter: str, final: bool) -> Cells:
     if not cells.quoted:
         return cells
     unclosed = cells.size < len(data)
-    if b'\\"' in data and (cells.malformed.any() or (unclosed and final)):
+    if (cells.malformed.any() or (unclosed and final)) and b'\\"' in data:
         doubled = _BACKSLASHED.sub(lambda match: match[0].replace(b'\\"', b'""'), data)
         if not (other := Cells(doubled, delimiter)).malformed.any():
             cells, unclosed = other, other.size < len(data)
@@ -105,7 +105,7 @@ def _batches(
             raise (
                 _unclosed(name, line)
                 if held.count(b"\n") > 1 or not block
-                else too_long(name, line)
+                else too_long(f"{name}, line {line:,}")
             )
 
 

@@ -47,7 +47,7 @@ def read_text(path: str, encoding: str | None) -> str:
             else file.read()
         )
     if len(data) > MAX_ROW_BYTES:
-        raise too_long(path, 1)
+        raise too_long(path)
     return b"".join(decode(path, [data], encoding)).decode()
 
 

@@ -104,7 +104,7 @@ def _scan(name: str, blocks: Iterable[bytes], in_array: bool) -> Iterator[Batch]
         line, text = line + text.count("\n", 0, position), text[position:]
         wait = 2 * len(text) if len(text) > 1 << 16 else 0
         if len(text) > (MAX_ROW_BYTES if count or in_array else MAX_DOCUMENT_BYTES // 2):
-            raise too_long(name, line)
+            raise too_long(f"{name}, line {line:,}")
     if not closed:
         raise RevsentError(f"{name}: the JSON array is never closed, so the file was cut short.")
 

@@ -193,9 +193,9 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
         raise RevsentError(f"--encoding {encoding} is unknown. Try utf-8 or cp1252.") from None
 
 
-def too_long(name: str, line: int) -> RevsentError:
+def too_long(place: str) -> RevsentError:
     return RevsentError(
-        f"{name}, line {line:,}: the row is over the limit of {MAX_REVIEW_BYTES >> 20} MB. "
+        f"{place}: a row is over the limit of {MAX_REVIEW_BYTES >> 20} MB. "
         "Split it or leave it out."
     )
 
@@ -203,13 +203,13 @@ def too_long(name: str, line: int) -> RevsentError:
 def whole_lines(name: str, blocks: Iterable[bytes]) -> Iterator[bytes]:
     """The same bytes in blocks that each end with a newline."""
     held: list[bytes | memoryview] = []
-    size, line = 0, 1
+    size = 0
     for block in blocks:
         if cut := block.rfind(b"\n") + 1:
             yield b"".join([*held, memoryview(block)[:cut]])
-            held, size, line = [], 0, line + count_lines(block)
+            held, size = [], 0
         held.append(block[cut:])
         if (size := size + len(block) - cut) > MAX_ROW_BYTES:
-            raise too_long(name, line)
+            raise too_long(name)
     if size:
         yield b"".join([*held, b"\n"])

@@ -131,7 +131,7 @@ class TableWriter:
 
     def _rows(self, cells: Cells) -> Texts:
         """Each row as it is to be written: neutralised, and ending in LF."""
-        rows = Texts(cells.array.tobytes(), cells.starts[cells.firsts])
+        rows = Texts(cells.data, cells.starts[cells.firsts])
         if self.neutralise and len(starts := _formulas(cells)):
             data = inserted(rows.array, starts, b"'" * len(starts), np.ones(len(starts), np.intp))
             rows = Texts(data, rows.offsets + starts.searchsorted(rows.offsets))

@@ -4,6 +4,7 @@ Scores z are (n_reviews, k). Two classes need one column, and more need one each
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -62,8 +63,15 @@ class Linear:
     weights: Floats  # (n_features, k)
     bias: Floats  # (k,)
 
+    @cached_property
+    def _padded(self) -> Floats:
+        """With a row for x's placeholders, which are twice as slow to look up if out of range."""
+        padded = np.zeros((len(self.weights) + 1, len(self.bias)), order="F")
+        padded[:-1] = self.weights
+        return padded
+
     def __call__(self, x: Matrix) -> Floats:
-        return x @ self.weights + self.bias
+        return x @ self._padded + self.bias
 
 
 @dataclass(frozen=True)

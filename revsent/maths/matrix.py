@@ -98,11 +98,11 @@ class Matrix:
         for rows, x in self.pieces():
             for k, w in enumerate(weights.T):
                 if x.terms:
-                    parts = w.take(x.columns, mode="clip")
+                    parts = w.take(x.columns, mode="wrap")
                     parts *= x.counts
                     z[rows, k] = np.add.reduceat(parts, x.offsets[:-1]) * x.scale
                 if x.dense.size:
-                    z[rows, k] += np.einsum("ij,j->i", x.dense, w[x.terms :])
+                    z[rows, k] += np.einsum("ij,j->i", x.dense, w[x.terms : x.width])
         return z
 
     def add_transposed(self, errors: Floats, out: Floats, power: int = 1) -> Floats:

@@ -8,26 +8,46 @@ from revsent.text.markup import decode_entities, replace_markup
 from revsent.text.sheet import DROP, SPACE, Sheet
 from revsent.text.unicode import fold_unicode
 
-PUNCTUATION = b'.,!?:;()"/*$%+'  # the marks that are tokens; any other reads as a space
 APOSTROPHE = ord("'")
+# The punctuation that makes tokens; any other reads as a space. Three marks lie among the digits
+# and letters, so they move to control bytes, and then everything from "0" up is part of a word.
+MOVED = {":": 1, ";": 2, "?": 3}
+_KEPT = b'.,!()"/*$%+0123456789abcdefghijklmnopqrstuvwxyz' + bytes([*range(32), DROP])
+_CLEANED = np.where(byte_set(_KEPT), np.arange(256), SPACE).astype(np.uint8)
+_CLEANED[list(map(ord, MOVED))] = list(MOVED.values())
 
-_SILENT = ~byte_set(PUNCTUATION + bytes([*range(32), DROP]))
 _LETTERS = byte_set(b"abcdefghijklmnopqrstuvwxyz")
-_STRETCHES = _LETTERS | byte_set(b'.,!?:;()"/%+')  # a row of asterisks or dollars is a rating
+_APOSTROPHES = byte_set(b"'`")
+_STRETCHES = _LETTERS | byte_set(b'.,!:;?()"/%+')  # a row of asterisks or dollars is a rating
 _ENDINGS = np.zeros((256, 256), bool)  # the two bytes after the apostrophe of 's, 're and the like
 _ENDINGS[list(b"sdm")] = ~_LETTERS
 _ENDINGS[list(b"rvl"), list(b"eel")] = True
-_A, _ZERO = np.array(ord("a"), np.uint8), np.array(ord("0"), np.uint8)
+_A, _ZERO, _COMMA, _DOT, _ALPHABET = (np.array(byte, np.uint8) for byte in (*b"a0,.", 26))
 
 
-def is_alphanumeric(array: Bytes) -> Bools:
-    """Lower-case letters, digits and all beyond ASCII. Subtracting wraps low bytes past the top."""
-    return (array - _A < 26) | (array - _ZERO < 10) | (array >= 0x80)
+def is_alphanumeric(cleaned: Bytes) -> Bools:
+    return cleaned >= _ZERO
+
+
+def _marks(array: Bytes) -> tuple[Ints, Bools]:
+    """The bytes that may need work, and which of them repeat the two before.
+
+    They are digits, punctuation other than the usual `,` and `. `, and the third of three alike.
+    """
+    inked = array.view(np.int8) > NEWLINE  # as signed bytes, those beyond ASCII are negative
+    marks = (array - _A >= _ALPHABET) & (array != _COMMA)  # subtracting wraps low bytes round
+    marks[:-1] &= (array[:-1] != _DOT) | inked[1:]
+    repeated = array[1:] == array[:-1]
+    third = np.zeros(len(array), bool)
+    np.logical_and(repeated[1:], repeated[:-1], out=third[2:])
+    marks |= third
+    marks &= inked
+    places = marks.nonzero()[0]
+    return places, third.take(places)
 
 
 def _join_contractions(array: Bytes, apostrophes: Ints) -> None:
     """Keep the apostrophes inside words, and close the gaps in `was n't` and `it 's`."""
-    array[apostrophes] = SPACE
     before, after = array.take(apostrophes - 1), array.take(apostrophes + 1)
     inside = _LETTERS.take(before) & _LETTERS.take(after)
     negated = (before == ord("n")) & (after == ord("t"))
@@ -40,15 +60,6 @@ def _join_contractions(array: Bytes, apostrophes: Ints) -> None:
     array[apostrophes[inside]] = APOSTROPHE
 
 
-def _shorten_stretches(array: Bytes) -> None:
-    """`sooooo` → `soo`, and `!!!!` → `!!`."""
-    repeated = array[1:] == array[:-1]
-    third = (repeated[1:] & repeated[:-1] & array[2:].astype(bool)).nonzero()[0]
-    if len(third):
-        third += 2
-        array[third[_STRETCHES.take(array.take(third))]] = DROP
-
-
 def clean(texts: Texts) -> Sheet:
     """Leave only words, punctuation, stand-ins for markup, spaces and the texts' ends."""
     sheet = Sheet(texts)
@@ -58,12 +69,13 @@ def clean(texts: Texts) -> Sheet:
         fold_unicode(sheet)
 
     array = sheet.array
-    marks = ((array > NEWLINE) & ~is_alphanumeric(array)).nonzero()[0]
-    replace_markup(sheet, marks)
-    found = array.take(marks)
-    array[marks[_SILENT.take(found)]] = SPACE
-    if len(apostrophes := marks[found == APOSTROPHE]):
-        _join_contractions(array, apostrophes)
-    _shorten_stretches(array)
-    sheet.squeeze()
+    marks, stretched = _marks(array)
+    if len(marks):
+        replace_markup(sheet, marks)
+        found = array.take(marks)
+        array[marks] = _CLEANED.take(found)
+        if len(apostrophes := marks.compress(_APOSTROPHES.take(found))):
+            _join_contractions(array, apostrophes)
+        array[marks.compress(stretched & _STRETCHES.take(found))] = DROP  # sooooo → soo
+        sheet.squeeze()
     return sheet

@@ -3,10 +3,11 @@
 import numpy as np
 
 from revsent.arrays import Ints, Keys
+from revsent.text.cleaning import MOVED
 from revsent.text.keys import SievedTable, keys_of
 from revsent.text.markup import STAND_INS
 
-# Roles, ordered so that each one up to NEGATOR stops the reach of an earlier negator.
+# Roles. Each but OTHER, which is only respelled, stops the reach of an earlier negator.
 TEXT_END, SENTENCE_END, CONTRAST, PAUSE, NEGATOR, OTHER = range(6)
 
 _VERBS = "ai are ca could did do does had has have is must need should was were wo would"
@@ -18,6 +19,7 @@ _NEGATORS = "not no never nothing none nobody nowhere neither nor without hardly
 SPELLINGS = {
     **{word.replace("'", ""): word for word in _CONTRACTIONS},
     **{chr(byte): name for name, byte in STAND_INS.items() if name},
+    **{chr(byte): mark for mark, byte in MOVED.items()},
     "cannot": "can't",
 }
 _ROLES = {
@@ -39,4 +41,6 @@ def read_grammar(keys: Keys) -> tuple[Ints, Ints]:
     """The positions and roles of the grammar words. Their keys become the usual spelling's."""
     positions, places = _TABLE.search(keys)
     keys[positions] = _USUAL_KEYS.take(places)
-    return positions, _ROLE_AT.take(places)
+    roles = _ROLE_AT.take(places)
+    active = (roles != OTHER).nonzero()[0]
+    return positions.take(active), roles.take(active)

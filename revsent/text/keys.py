@@ -9,10 +9,8 @@ from revsent.text.sheet import MARGIN
 
 WORD_BYTES = 32  # a key reads this much of a word; no vocabulary holds a longer one
 
-# Row n keeps the first n bytes of a word, as four 64-bit numbers.
-_MASKS = (np.tri(WORD_BYTES + 1, WORD_BYTES, -1, np.uint8) * np.uint8(255)).view("<u8")
-_HEAD_MASKS, _TAIL_MASKS = _MASKS[:, 0].copy(), _MASKS[:, 1:].copy()
-_TAIL_FACTORS = np.array([0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9, 0xD6E8FEB86659FD93], np.uint64)
+_ALL, _THREE = np.array(2**64 - 1, np.uint64), np.array(3)
+_ONE = np.array(1, np.uint8)
 _NEXT_WORD = np.array(0xFF51AFD7ED558CCD, np.uint64)
 
 
@@ -21,14 +19,18 @@ def word_keys(data: bytes | bytearray, edges: Ints) -> Keys:
 
     A view with a stride of one byte reads any eight bytes as a number, and most words fit in that.
     """
-    starts, spans = edges[:-1], edges[1:] - edges[:-1]
-    size = len(data) - WORD_BYTES
-    keys: Keys = np.ndarray(size, "<u8", data, strides=1).take(starts, mode="wrap")
-    keys &= _HEAD_MASKS.take(spans, mode="clip")
-    if len(long := (spans > 8).nonzero()[0]):
-        tails = np.ndarray(size, "V24", data, 8, strides=1)[starts.take(long)].view("<u8")
-        tails &= _TAIL_MASKS.take(spans.take(long), axis=0, mode="clip").ravel()
-        keys[long] += scramble(tails).reshape(-1, 3) @ _TAIL_FACTORS
+    eights = np.ndarray(len(data) - 7, "<u8", data, strides=1).copy()
+    return _keys(eights, edges[:-1], edges[1:] - edges[:-1], WORD_BYTES)
+
+
+def _keys(eights: Keys, starts: Ints, spans: Ints, most: int) -> Keys:
+    """The first eight bytes of each word, plus the key of the rest. No rest has the key 0."""
+    keys = eights.take(starts, mode="wrap")
+    beyond = (spans << _THREE).view(np.uint64)
+    np.left_shift(_ALL, beyond, out=beyond)  # a shift of 64 or more leaves nothing
+    keys &= np.invert(beyond, out=beyond)
+    if most > 8 and len(long := (spans > 8).nonzero()[0]):
+        np.add.at(keys, long, _keys(eights[8:], starts.take(long), spans.take(long) - 8, most - 8))
     return scramble(keys)
 
 
@@ -39,9 +41,9 @@ def keys_of(words: Sequence[str]) -> Keys:
     return word_keys(data + bytes(MARGIN), np.concatenate([[0], ends + 1]))
 
 
-def followed_by(phrases: Keys, words: Keys) -> Keys:
+def followed_by(phrases: Keys, words: Keys, out: Keys | None = None) -> Keys:
     """The key of each phrase with one more word."""
-    return phrases * _NEXT_WORD + words
+    return np.add(phrases * _NEXT_WORD, words, out=out)
 
 
 def phrase_keys(words: Keys, longest: int) -> list[Keys]:
@@ -53,58 +55,38 @@ def phrase_keys(words: Keys, longest: int) -> list[Keys]:
 
 
 class KeyTable:
-    """From keys to their places in a fixed list, by cuckoo hashing.
+    """From keys to their places in a fixed list, with one read of memory for nearly every key.
 
-    Each key has one possible slot in each of two tables, so a lookup never loops. A slot holds
-    `key ^ place`. XOR with the key sought leaves the place if they match. If not, it leaves a
-    huge number, since two keys that share a slot share their low bits and differ in the high ones.
+    A key's low bits choose its slot, which holds `key ^ (2 · place + crowded)`. XOR with the key
+    sought leaves that small number if they match, and a huge one if they do not. The earliest key
+    wins a slot. The others go to a smaller table, which is tried only from a crowded slot.
     """
 
-    def __init__(self, keys: Keys) -> None:
-        """The keys must be distinct."""
-        self._absent = np.array(len(keys), np.uint64)
-        sides = (keys, keys.byteswap())
-        smallest = (len(keys) * 5 // 4 + 1).bit_length()
-        for bits in range(smallest, smallest + 5):
-            self._mask = np.array((1 << bits) - 1, np.uint64)
-            if (owners := self._settle(sides)) is not None:
-                break
-        else:
-            raise ValueError("its terms do not fit in a hash table")
-        self._tables = []
-        for side, owner in zip(sides, owners, strict=True):
-            table = np.arange(len(owner), dtype=np.uint64) ^ self._absent
-            slots = (owner >= 0).nonzero()[0]
-            places = owner.take(slots)
-            table[slots] = side.take(places) ^ places.view(np.uint64)
-            self._tables.append(table)
-
-    def _slots(self, keys: Keys) -> Ints:
-        return (keys & self._mask).view(np.int64)
-
-    def _settle(self, sides: tuple[Keys, Keys]) -> Ints | None:
-        """The place that owns each slot. A key that loses its slot tries its other one."""
-        owners = np.full((2, int(self._mask) + 1), -1, np.int64)
-        homeless = np.arange(len(sides[0]))
-        for attempt in range(300):
-            if not len(homeless):
-                return owners
-            owner, slots = owners[attempt % 2], self._slots(sides[attempt % 2].take(homeless))
-            evicted = owner.take(slots)
-            owner[slots] = homeless
-            homeless = np.where(owner.take(slots) == homeless, evicted, homeless)
-            homeless = homeless[homeless >= 0]
-        return None
+    def __init__(self, keys: Keys, room: int = 3) -> None:
+        """The keys must be distinct. Each gets at least `room` slots."""
+        size = 1 << (room * len(keys) + 4096).bit_length()
+        self._mask, self._absent = np.array(size - 1, np.uint64), np.array(len(keys), np.uint64)
+        slots = (keys & self._mask).view(np.int64)
+        entries = keys ^ np.arange(0, 2 * len(keys), 2, np.uint64)
+        self._table = np.arange(size, dtype=np.uint64)
+        self._table ^= np.uint64(2 * len(keys))  # an empty slot can only give `absent`, or more
+        self._table[slots[::-1]] = entries[::-1]
+        losers = (self._table.take(slots) != entries).nonzero()[0]
+        self._table[slots.take(losers)] ^= _ONE
+        self._rest = KeyTable(scramble(keys.take(losers)), 8) if len(losers) else None
+        self._rest_places = np.append(losers, len(keys))
 
     def find(self, keys: Keys) -> Ints:
         """The place of each key, or the length of the list for one that is not in it."""
-        swapped = keys.byteswap()
-        first = self._tables[0].take(self._slots(keys), mode="wrap")
-        second = self._tables[1].take(self._slots(swapped), mode="wrap")
-        first ^= keys
-        second ^= swapped
-        np.minimum(first, second, out=first)
-        return np.minimum(first, self._absent, out=first).view(np.int64)
+        found = self._table.take((keys & self._mask).view(np.int64), mode="wrap")
+        found ^= keys
+        crowded = found.astype(np.uint8) & _ONE
+        found >>= _ONE
+        crowded &= found > self._absent
+        places: Ints = np.minimum(found, self._absent, out=found).view(np.int64)
+        if self._rest and len(again := crowded.view(bool).nonzero()[0]):
+            places[again] = self._rest_places.take(self._rest.find(scramble(keys.take(again))))
+        return places
 
 
 class SievedTable:
@@ -113,7 +95,7 @@ class SievedTable:
     _SHIFT = np.array(64 - 15, np.uint64)
 
     def __init__(self, keys: Keys) -> None:
-        self._table, self._size = KeyTable(keys), len(keys)
+        self._table, self._size = KeyTable(keys, 64), len(keys)
         self._sieve = np.zeros(1 << 15, bool)
         self._sieve[keys >> self._SHIFT] = True
 
@@ -121,5 +103,5 @@ class SievedTable:
         """The positions of the keys that are in the list, and their places in it."""
         maybe = self._sieve.take((keys >> self._SHIFT).view(np.int64), mode="wrap").nonzero()[0]
         places = self._table.find(keys.take(maybe))
-        found = places < self._size
-        return maybe[found], places[found]
+        found = (places < self._size).nonzero()[0]
+        return maybe.take(found), places.take(found)

@@ -6,7 +6,7 @@ NumPy finds the few places where one could be, and a pattern is tried only there
 import re
 from functools import lru_cache
 from itertools import product
-from string import ascii_lowercase, digits
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -39,7 +39,7 @@ _PATTERNS = {
 }
 _MARKUP = re.compile(b"|".join(b"(%s)" % pattern for pattern in _PATTERNS.values()))
 _ENTITY = re.compile(rb"&(?:amp;)?(#?\w{2,10};)")
-_ADDRESS_BYTES = (ascii_lowercase + digits + "._+-%").encode() + bytes(range(0x80, 0xE0))
+_ADDRESS_BYTES = (ascii_lowercase + "0123456789._+-%").encode() + bytes(range(0x80, 0xE0))
 
 # A match leaves one control byte, which the tokenizer reads as its name. A tag leaves a space.
 STAND_INS = {name: NEWLINE + n if name else SPACE for n, name in enumerate(_PATTERNS)}
@@ -48,7 +48,7 @@ _ADDRESSES = {list(_PATTERNS).index(name) + 1 for name in ("<url>", "<email>")}
 
 
 def _openings() -> Bools:
-    """Which pairs of bytes can begin a match, by `first << 8 | second`."""
+    """Which pairs of bytes can begin a match, by `first.astype(np.intp) << 8 | second`."""
     table = np.zeros((256, 256), bool)
     table[ord("@"), 1:] = True
     for firsts, seconds in [
@@ -74,28 +74,27 @@ def _unescape(name: bytes) -> bytes:
 
 def decode_entities(sheet: Sheet) -> None:
     """`&amp;` → `&`, also where it was escaped twice."""
-    for match in _ENTITY.finditer(bytes(sheet.data)):
-        sheet.overwrite(*match.span(), _unescape(match[1]))
+    place = -1
+    while (place := sheet.data.find(b"&", place + 1)) >= 0:  # far quicker than the pattern's search
+        if match := _ENTITY.match(sheet.data, place):
+            sheet.overwrite(*match.span(), _unescape(bytes(match[1])))
     sheet.squeeze()
 
 
 def _long_number_starts(digits: Ints) -> Ints:
     """Of the digits' positions, those that have four more close behind and none just before."""
-    dense = (digits[4:] - digits[:-4] <= 9).nonzero()[0]
+    dense = (digits[4:] - digits[:-4] <= 8).nonzero()[0]
     return digits[dense[digits[dense] - digits[dense - 1] != 1]]
 
 
 def _candidates(sheet: Sheet, marks: Ints) -> Ints:
     array = sheet.array
-    first = array.take(marks).astype(np.intp)
-    opening = _OPENINGS.take(first << 8 | array[1:].take(marks))
+    first = array.take(marks)
+    opening = _OPENINGS.take(first.astype(np.intp) << 8 | array[1:].take(marks))
+    opening |= (first == ord(".")) & (array.take(marks - 1) == ord("w"))  # as in www.
     places = marks[opening]
-    is_digit = array - np.uint8(ord("0")) < 10
-    if np.count_nonzero(is_digit) >= 5:
-        places = np.concatenate([places, _long_number_starts(is_digit.nonzero()[0])])
-    if b"www." in sheet.data:
-        dots = marks[first == ord(".")]
-        places = np.concatenate([places, dots[array[dots - 1] == ord("w")]])
+    if len(digits := marks[first - ord("0") < 10]) >= 5:
+        places = np.concatenate([places, _long_number_starts(digits)])
     return places
 
 

@@ -9,9 +9,18 @@ SPACE = 0  # zero, so that the spaces after a word add nothing to its key
 DROP = 0xFF  # never occurs in UTF-8: marks a byte for `squeeze` to remove
 MARGIN = 40  # spaces at the end, so that looking ahead (or, by wrapping, behind) stays in bounds
 
-# Lower case, with white space and control characters as SPACE.
-FOLD = bytes(33) + bytes(range(33, 256)).lower().replace(b"`", b"'").replace(b"\x7f", b"\0")
-_BLANK = bytes(MARGIN)
+_CAPITAL_A, _LETTERS, _CASE_BIT = (np.array(n, np.uint8) for n in (ord("A"), 26, 0x20))
+
+
+def fold_ascii(raw: Bytes, out: Bytes | None = None) -> Bytes:
+    """Lower case, with white space and control characters as SPACE."""
+    lower = (raw - _CAPITAL_A < _LETTERS).view(np.uint8)
+    lower *= _CASE_BIT
+    lower |= raw
+    return np.multiply(lower, (raw > _CASE_BIT).view(np.uint8), out=out)
+
+
+FOLD = fold_ascii(np.arange(256).astype(np.uint8)).tobytes()  # the same, for bytes.translate
 
 
 class Sheet:
@@ -21,8 +30,10 @@ class Sheet:
     """
 
     def __init__(self, texts: Texts) -> None:
-        self._hold(bytearray(texts.data).translate(FOLD) + _BLANK)
+        self._hold(bytearray(len(texts.data) + MARGIN))
+        fold_ascii(texts.array, out=self.array[:-MARGIN])
         self.array[texts.offsets[1:] - 1] = NEWLINE
+        self.has_solo = False  # whether it may hold characters that are tokens by themselves
         self._before_squeezes: list[Bytes] = []
 
     def _hold(self, data: bytearray) -> None:

@@ -7,22 +7,23 @@ from revsent.reviews import Texts
 from revsent.text import grammar
 from revsent.text.cleaning import APOSTROPHE, clean, is_alphanumeric
 from revsent.text.keys import WORD_BYTES, followed_by, word_keys
-from revsent.text.sheet import MARGIN
+from revsent.text.sheet import MARGIN, SPACE
 from revsent.text.unicode import solo_characters
 
 NEGATION_REACH = 4  # words; measured in docs/model.md
 
 
-def token_edges(array: Bytes, ascii_only: bool) -> Ints:
+def token_edges(array: Bytes, has_solo: bool) -> Ints:
     """Where each token starts, and then where the last one ends.
 
     array   n o t · b a d ! ⏎
     edges   0       4     7 8 9
     """
-    in_word = is_alphanumeric(array) | (array == APOSTROPHE)
-    starts = array.astype(bool)
+    in_word = is_alphanumeric(array)
+    in_word |= array == APOSTROPHE
+    starts = array != SPACE
     starts[1:] ^= in_word[1:] & in_word[:-1]
-    if not ascii_only:
+    if has_solo:
         solo_starts, solo_ends = solo_characters(array)
         starts[solo_ends] = array.take(solo_ends)
         starts[solo_starts] = True
@@ -41,7 +42,7 @@ class Tokens:
     def __init__(self, keys: Keys) -> None:
         self.keys = keys
         self.marks, self.roles = grammar.read_grammar(keys)
-        ends = self.marks[self.roles == grammar.TEXT_END]
+        ends = self.marks.compress(self.roles == grammar.TEXT_END)
         self.offsets = np.zeros(len(ends) + 1, np.intp)
         self.offsets[1:] = ends + 1
 
@@ -49,29 +50,28 @@ class Tokens:
         return len(self.keys)
 
     def negators(self) -> Ints:
-        return self.marks[self.roles == grammar.NEGATOR]
+        return self.marks.compress(self.roles == grammar.NEGATOR)
 
     def negated(self) -> Ints:
         """The words within reach of a negator, up to the next pause."""
-        negators = self.negators()
+        negators = (self.roles == grammar.NEGATOR).nonzero()[0]
         if not len(negators):
             return negators
-        stops = self.marks[self.roles <= grammar.NEGATOR]
-        starts = negators + 1
-        return ranges(
-            starts, np.minimum(stops[stops.searchsorted(starts)], starts + NEGATION_REACH)
-        )
+        starts = self.marks.take(negators) + 1
+        return ranges(starts, np.minimum(self.marks.take(negators + 1), starts + NEGATION_REACH))
 
     def conceded(self) -> tuple[Ints, Ints]:
         """The ranges from the start of a sentence to its last `but`."""
-        kept = self.roles <= grammar.CONTRAST
-        marks, is_contrast = self.marks[kept], self.roles[kept] == grammar.CONTRAST
+        kept = (self.roles <= grammar.CONTRAST).nonzero()[0]
+        is_contrast = self.roles.take(kept) == grammar.CONTRAST
         last = (is_contrast[:-1] > is_contrast[1:]).nonzero()[0]
         if not len(last):
             return last, last
-        breaks = np.concatenate([[-1], marks[~is_contrast]])
-        turns = marks[last]
-        return breaks[breaks.searchsorted(turns) - 1] + 1, turns
+        before = (is_contrast[:-1] < is_contrast[1:]).nonzero()[0]
+        starts = self.marks.take(kept.take(before)) + 1
+        if is_contrast[0]:
+            starts = np.concatenate([[0], starts])
+        return starts, self.marks.take(kept.take(last))
 
     def fingerprints(self) -> Keys:
         """A key for each text, shared by texts that differ only in case, spacing or markup."""
@@ -86,7 +86,7 @@ class Tokenized(Tokens):
     def __init__(self, texts: Texts) -> None:
         self.texts = texts
         self.sheet = sheet = clean(texts)
-        self.edges = token_edges(sheet.array, sheet.data.isascii())
+        self.edges = token_edges(sheet.array, sheet.has_solo)
         super().__init__(word_keys(sheet.data, self.edges))
 
     def is_word(self) -> Bools:

@@ -6,7 +6,7 @@ import unicodedata
 
 import numpy as np
 
-from revsent.arrays import Bytes, Ints
+from revsent.arrays import Bytes, Ints, rare
 from revsent.text.sheet import DROP, FOLD, Sheet
 
 # Scripts in which a character is a token: they use no spaces, or (Hangul) join endings to words.
@@ -79,8 +79,14 @@ def _meet(points: Ints) -> None:
 
 def _characters(array: Bytes) -> tuple[Ints, Ints, Bytes]:
     """The position, code point and state of each character beyond ASCII."""
-    starts = (array >= 0xC0).nonzero()[0]
-    text = array[array >= 0x80].tobytes().decode()
+    beyond = array >= 0x80
+    if np.count_nonzero(beyond) < len(array) // 50:
+        places = rare(beyond)
+        encoded = array.take(places)
+        starts = places[encoded >= 0xC0]
+    else:
+        starts, encoded = (array >= 0xC0).nonzero()[0], array[beyond]
+    text = encoded.tobytes().decode()
     points = np.frombuffer(text.encode("utf-32-le"), "<u4").astype(np.intp)
     states = _state.take(points)
     if not states.all():
@@ -124,6 +130,7 @@ def fold_unicode(sheet: Sheet) -> None:
     third = third[(starts[third] - starts[third - 2] == 4) & (points[third] < 0x800)]
     folded[third], changing[third] = 0xFFFFFFFF, True
 
+    sheet.has_solo = bool((folded.astype(np.uint8) >= 0xE0).any())
     changed = changing.nonzero()[0]
     _write(sheet.array, starts[changed], points[changed], folded[changed])
     sheet.squeeze()
