@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from revsent.arrays import Bools, Ints, Keys
+from revsent.arrays import Bools, Ints, Keys, run_starts
 
 BITS_A_TEXT = 16
 MAX_BITS = 1 << 21
@@ -36,7 +36,7 @@ class Seen:
         """
         flags = self._flags()
         hits = flags[_places(fingerprints, len(flags))]
-        distinct = flags[_places(np.unique(fingerprints), len(flags))]
+        distinct = flags[_places((keys := np.sort(fingerprints))[run_starts(keys)], len(flags))]
         chance, share = float(flags.mean()), float(distinct.mean())
         noise = np.sqrt(chance * (1 - chance) / len(distinct))
         if share - chance <= 3.5 * noise + 0.02:

@@ -138,9 +138,10 @@ class Model:
         """Score a review, or any column of them. A missing value is `unknown`."""
         rule = Rule(threshold, min_confidence)
         rule.check(self.classes)
-        batches = as_texts(texts).batches()
-        if len(batches) == 1:
-            return self.score(batches[0], rule)
+        column, size = as_texts(texts), self.features.batch_bytes
+        if len(column.data) <= size:
+            return self.score(column, rule)
+        batches = column.batches(size)
         return join(list(ordered_map(lambda batch: self.score(batch, rule), batches, jobs)))
 
 

@@ -95,7 +95,9 @@ class _Worker(Generic[Item, Result]):
     """A forked copy of this process. Items and results pass through a file in memory, and a byte
     on a socket says whose turn it is."""
 
-    def __init__(self, work: Callable[[Item], Result], others: list["_Worker[Item, Result]"]) -> None:
+    def __init__(
+        self, work: Callable[[Item], Result], others: list["_Worker[Item, Result]"]
+    ) -> None:
         import socket
 
         self._shared = open(os.memfd_create("revsent"), "w+b", buffering=0)  # noqa: SIM115

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -52,9 +53,15 @@ class Texts:
         return cls(picked.tobytes(), offsets)
 
     @classmethod
-    def concatenate(cls, parts: Sequence[Texts]) -> Texts:
-        sizes = np.concatenate([np.empty(0, np.intp), *(np.diff(part.offsets) for part in parts)])
-        return cls(b"".join([part.data for part in parts]), offsets_of(sizes))
+    def concatenate(cls, parts: Iterable[Texts]) -> Texts:
+        """A part that is not kept elsewhere is let go as soon as it is copied."""
+        if isinstance(parts, list) and len(parts) == 1:
+            return parts[0]
+        data, sizes = io.BytesIO(), [np.empty(0, np.intp)]
+        for part in parts:
+            data.write(part.data)
+            sizes.append(np.diff(part.offsets))
+        return cls(data.getvalue(), offsets_of(np.concatenate(sizes)))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -83,7 +90,7 @@ class Texts:
         """Which texts are empty or all white space."""
         blank: Bools = self.array[self.offsets[:-1]] <= ord(" ")
         unsure = blank & (self.lengths > 0)
-        blank[unsure] = [not text.strip() for text in self.select(unsure).strings()]
+        blank[unsure] = [not self[row].strip() for row in unsure.nonzero()[0].tolist()]
         return blank
 
     def within_limit(self, source: str, first_row: int) -> Texts:
@@ -109,12 +116,12 @@ class Texts:
             bytes(marked.replace(b"\xff", b"")), self.offsets - positions.searchsorted(self.offsets)
         )
 
-    def batches(self, size: int = BATCH_BYTES) -> list[Texts]:
+    def batches(self, size: int = BATCH_BYTES) -> Iterable[Texts]:
         """The same texts in groups small enough to be worked on in the processor's cache."""
         if len(self.data) <= size:
             return [self]
         groups = (self.offsets[r.start : r.stop + 1] for r in batches(self.offsets, size))
-        return [Texts(self.data[edges[0] : edges[-1]], edges - edges[0]) for edges in groups]
+        return (Texts(self.data[edges[0] : edges[-1]], edges - edges[0]) for edges in groups)
 
 
 def inserted(array: Bytes, places: Ints, pieces: bytes, sizes: Ints) -> bytes:

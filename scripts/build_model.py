@@ -32,7 +32,6 @@ from revsent.maths.stochastic import descend, weigh_evidence
 from revsent.reviews import Texts
 from revsent.text.corpus import Corpus
 from revsent.text.tokens import Tokenized
-from revsent.training.members import TRUST
 
 OUTPUT = Path(__file__).parents[1] / "data" / "builtin.json"
 TERMS = 60_000  # a third more add 0.05 of a point, and slow every start
@@ -151,14 +150,15 @@ def build(data: Path, left_out: Collection[str]) -> revsent.Model:
 
     allowed = word_filter(data)
     verdicts = {word: allowed(word) for word in {word for name in names for word in name.split()}}
-    trust = TRUST[vocabulary.sizes - 1] * [all(map(verdicts.get, name.split())) for name in names]
+    trust = vocabulary.trust() * [all(map(verdicts.get, name.split())) for name in names]
     trust *= [not name.startswith("but ") for name in names]  # they would undo the rule for `but`
     trust *= np.sqrt(spread(x, np.unique([row.source for row in rows], return_inverse=True)[1]))
     trust *= vocabulary.uses**0.2  # with this much data, common terms can afford longer steps
 
     y = np.array([[row.chance] for row in rows])
     problem = Problem(x, y, np.array([row.importance for row in rows]), np.zeros_like(y))
-    *_, linear = descend(problem, weigh_evidence(problem, trust), RATES)
+    evidence = weigh_evidence(problem, trust)
+    linear = descend(problem, evidence, RATES[1], descend(problem, evidence, RATES[0]))
     kept = vocabulary.strongest(linear.weights, TERMS).tolist()
     weights = {names[column]: SHARPNESS * linear.weights[column, 0] for column in kept}
     weights = with_stretches(weights, dict(zip(names, vocabulary.uses.tolist(), strict=True)))

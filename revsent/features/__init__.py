@@ -45,8 +45,11 @@ class Features:
 
     @property
     def batch_bytes(self) -> int:
-        """An encoder is slow enough to want small batches, so that progress shows."""
-        return BATCH_BYTES // (8 if any(each.kind == "encoder" for each in self.dense) else 1)
+        """For work on threads, where big batches mean less waiting for the interpreter lock.
+
+        An encoder is slow enough to want small ones, so that progress shows."""
+        slow = any(each.kind == "encoder" for each in self.dense)
+        return BATCH_BYTES // 12 if slow else BATCH_BYTES * 2
 
     @property
     def width(self) -> int:

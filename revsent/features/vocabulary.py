@@ -9,11 +9,12 @@ from revsent.arrays import Floats, Ints, Keys, batches, offsets_of
 from revsent.features.ngrams import NEGATED, TermIndex, negated_keys
 from revsent.maths.matrix import Matrix
 from revsent.parallel import ordered_map
+from revsent.reviews import Texts
 from revsent.text.corpus import Corpus
 from revsent.text.keys import WORD_BYTES, followed_by
 
 BATCH_TOKENS = 1 << 16
-_BITS = 21  # three word numbers fit in one 64-bit code
+SORTED_TOGETHER = 20_000_000  # tokens; beyond this, sorting two kinds at once takes too much memory
 
 
 @dataclass(frozen=True)
@@ -33,20 +34,16 @@ class _Terms:
         return _Terms(self.words[kept], self.keys[kept], self.uses[kept], self.prefix)
 
 
-def _count_words(corpus: Corpus, jobs: int | None) -> tuple[_Terms, _Terms]:
+def _count_words(corpus: Corpus) -> tuple[_Terms, _Terms]:
     """Every word, and every word as it stands after a negator."""
-    usable = [word != "\n" and len(word.encode()) < WORD_BYTES - 3 for word in corpus.words]
-    uses, negated = np.zeros((2, len(usable)), np.intp)
-
-    def negated_words(rows: slice) -> tuple[Ints, Ints]:
-        ids = corpus.ids[corpus.offsets[rows.start] : corpus.offsets[rows.stop]]
-        return ids, ids[corpus.tokens(ids).negated()]
-
-    for ids, after_negator in ordered_map(
-        negated_words, batches(corpus.offsets, BATCH_TOKENS), jobs
-    ):
-        np.add.at(uses, ids, 1)
-        np.add.at(negated, after_negator, 1)
+    usable = Texts.of(corpus.words).lengths < WORD_BYTES - 3  # a longer one may have been cut
+    usable[corpus.words.index("\n")] = False
+    uses, negated = (
+        np.zeros(len(usable), np.intp),
+        np.bincount(corpus.negated, minlength=len(usable)),
+    )
+    for start in range(0, len(corpus.ids), BATCH_TOKENS):
+        np.add.at(uses, corpus.ids[start : start + BATCH_TOKENS], 1)
     words = np.arange(len(usable))[:, None]
     return (
         _Terms(words, corpus.keys, uses * usable),
@@ -56,27 +53,27 @@ def _count_words(corpus: Corpus, jobs: int | None) -> tuple[_Terms, _Terms]:
 
 def _count_phrases(corpus: Corpus, words: Ints, size: int, min_uses: int) -> _Terms:
     """Phrases of these words. Each is packed into a number, so that sorting groups its uses."""
-    rank = np.zeros(len(corpus.words), np.int64)
+    bits = len(words).bit_length()
+    rank = np.zeros(len(corpus.words), np.uint32 if bits * size <= 32 else np.int64)
     rank[words] = np.arange(1, len(words) + 1)
-    codes, filled = np.empty(len(corpus.ids), np.int64), 0
+    codes, filled = np.empty(len(corpus.ids), rank.dtype), 0
     for start in range(0, len(corpus.ids), BATCH_TOKENS):
         ranks = rank.take(corpus.ids[start : start + BATCH_TOKENS + size - 1])
         code, whole = ranks, ranks > 0
         for extra in range(1, size):
-            code, whole = code[:-1] << _BITS | ranks[extra:], whole[:-1] & whole[1:]
-        code = code[whole]
-        codes[filled : (filled := filled + len(code))] = code
-    codes = codes[:filled]
-    codes.sort()
+            code, whole = code[:-1] << bits | ranks[extra:], whole[:-1] & whole[1:]
+        np.multiply(code, whole, out=codes[filled : (filled := filled + len(code))])
+    codes[:filled].sort()
+    codes = codes[codes[:filled].searchsorted(rank.dtype.type(1)) : filled]
 
     # A code is common if it is still there `min_uses - 1` places on. `fresh` marks its first.
-    lag = min(min_uses - 1, filled)
-    common = codes[lag:] == codes[: filled - lag]
+    lag = min(min_uses - 1, len(codes))
+    common = codes[lag:] == codes[: len(codes) - lag]
     fresh = np.ones(len(common), bool)
     fresh[1:] = codes[1 : len(common)] != codes[: max(len(common) - 1, 0)]
     starts = (common & fresh).nonzero()[0]
     uses = codes.searchsorted(codes[starts], "right") - starts
-    members = words[(codes[starts, None] >> _BITS * np.arange(size)[::-1] & (1 << _BITS) - 1) - 1]
+    members = words[(codes[starts, None] >> bits * np.arange(size)[::-1] & (1 << bits) - 1) - 1]
     keys = corpus.keys[members[:, 0]]
     for column in members.T[1:]:
         keys = followed_by(keys, corpus.keys[column])
@@ -91,16 +88,22 @@ class Vocabulary:
     ) -> None:
         """`min_uses` has an entry for words, one for pairs and so on; `most` caps each kind."""
         self._corpus, self._jobs = corpus, jobs
-        self._kinds = [terms.commonest(min_uses[0], most) for terms in _count_words(corpus, jobs)]
+        self._kinds = [terms.commonest(min_uses[0], most) for terms in _count_words(corpus)]
 
         def phrases(size: int) -> _Terms:
             found = _count_phrases(corpus, self._kinds[0].words[:, 0], size, min_uses[size - 1])
             return found.commonest(1, most)
 
-        self._kinds += map(phrases, range(2, len(min_uses) + 1))
+        threads = jobs if len(corpus.ids) < SORTED_TOGETHER else 1
+        self._kinds += list(ordered_map(phrases, list(range(2, len(min_uses) + 1)), threads))
         self.index = TermIndex(np.concatenate([terms.keys for terms in self._kinds]), len(min_uses))
         self.uses = np.concatenate([terms.uses for terms in self._kinds])
         self.sizes = np.concatenate([np.full(*terms.words.shape) for terms in self._kinds])
+
+    def trust(self) -> Floats:
+        """How much say each term has. In short texts, phrases mostly repeat what their words say."""
+        length = len(self._corpus.ids) / len(self._corpus.fingerprints)
+        return float(min((length / 300) ** 0.4, 0.9)) ** (self.sizes - 1.0)
 
     def matrix(self, rows: Ints) -> Matrix:
         """x for these texts of the corpus, in this order."""
@@ -108,7 +111,7 @@ class Vocabulary:
         offsets = offsets_of(np.diff(corpus.offsets)[rows])
 
         def transform(batch: slice) -> Matrix:
-            return self.index.transform(corpus.tokens(corpus.ids_of(rows[batch]))).compact()
+            return self.index.transform(corpus.tokens(rows[batch])).compact()
 
         parts = ordered_map(transform, batches(offsets, BATCH_TOKENS), self._jobs)
         return Matrix.stack(parts, int(offsets[-1]) * self.index.longest)
@@ -116,7 +119,8 @@ class Vocabulary:
     def strongest(self, weights: Floats, most: int) -> Ints:
         """The columns that would be missed most: those that are heavy and often used."""
         worth = np.abs(weights).max(axis=1) * np.sqrt(self.uses)
-        return np.sort((-worth).argsort(kind="stable")[:most])
+        least = np.sort(worth)[-most] if most < len(worth) else 0
+        return (worth >= least).nonzero()[0][:most]
 
     def spell(self, columns: Ints) -> list[str]:
         """The terms of these columns, which are in rising order."""

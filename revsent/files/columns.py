@@ -1,5 +1,6 @@
 """Choosing the text and label columns, by name and then by content."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,8 @@ from revsent.files.table import Rows, Table
 from revsent.labels import POLARITY_WORDS, is_label_value, is_missing, rating_of, tidy
 from revsent.options import MAX_CLASSES
 
-SAMPLED_ROWS = 300
+SAMPLED_ROWS = 200
+_UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\ud7ff]")
 
 
 class NoLabels(RevsentError):
@@ -29,7 +31,7 @@ class Column:
         """A sample, tidied, with missing values empty."""
         texts = self.rows.column(self.index)
         rows = range(0, len(texts), -(-len(texts) // SAMPLED_ROWS))
-        return ["" if is_missing(cell := tidy(texts[row][:200])) else cell for row in rows]
+        return ["" if is_missing(cell := tidy(texts[row][:120])) else cell for row in rows]
 
     @cached_property
     def values(self) -> list[str]:
@@ -42,7 +44,7 @@ class Column:
             value for value in self.values if not is_label_value(value) and "://" not in value[:8]
         ]
         total = sum(
-            sum(not word[0].isdigit() for word in value.split()) + sum(c > "⸀" for c in value) / 2
+            sum(not word[0].isdigit() for word in value.split()) + len(_UNSPACED.findall(value)) / 2
             for value in worded
             if value[0] not in "[{"
         )

@@ -1,16 +1,18 @@
 """Reading sources whole, with their labels, for training and evaluation."""
 
-from collections.abc import Callable, Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from revsent.arrays import Ints
+from revsent.arrays import Bools, Ints
 from revsent.errors import RevsentError, counted
 from revsent.files.columns import label_column, text_columns
-from revsent.files.table import Table, joined
+from revsent.files.table import Rows, Table, joined
 from revsent.labels import label_reviews, merge, rating_of, tidy
 from revsent.options import Labelling, Reading
+from revsent.parallel import ordered_map
 from revsent.reviews import Places, Reviews, Texts
 
 OnColumns = Callable[[Table, Sequence[int], int | None], None]  # is told the columns chosen
@@ -21,7 +23,7 @@ class _Source:
     number: int
     name: str
     column: str
-    texts: list[Texts]
+    texts: Texts
     labels: list[str]
     rows: Ints  # their numbers
 
@@ -36,16 +38,25 @@ def _read(number: int, table: Table, how: Reading, on_columns: OnColumns) -> _So
     table.require_rows()
     text = text_columns(table, how.text_columns)
     label = label_column(table, how.label_column, text)
-    texts, labels, filled = [], [], []
-    for rows in table.batches:
+
+    def extract(rows: Rows) -> tuple[Texts, Texts, Bools]:
         reviews = joined(rows, text, table.name)
         empty = reviews.blank()
         for index in range(table.width):
             if empty.any():
                 empty &= rows.column(index).blank()
-        filled.append(~empty)
-        texts.append(reviews.select(~empty))
-        labels += rows.column(label).select(~empty).strings()
+        return reviews.select(~empty), rows.column(label).select(~empty), ~empty
+
+    labels: list[str] = []
+    filled: list[Bools] = []
+
+    def parts() -> Iterator[Texts]:
+        for reviews, cells, kept in ordered_map(extract, table.batches):
+            labels.extend(map(sys.intern, cells.strings()))
+            filled.append(kept)
+            yield reviews
+
+    texts = Texts.concatenate(parts())
     numbers = np.concatenate(filled).nonzero()[0] + 1
     if spare := sum(map(len, filled)) - len(numbers):
         table.notes.append(f"passed over {counted(spare, 'empty row')}")
@@ -80,9 +91,7 @@ def read_reviews(
         sizes = [len(source.labels) for source in alike]
         rows = np.concatenate([source.rows for source in alike])
         places = Places(names, np.repeat([source.number for source in alike], sizes), rows)
-        texts = Texts.concatenate([part for source in alike for part in source.texts])
+        texts = Texts.concatenate([source.texts for source in alike])
         labels = [label for source in alike for label in source.labels]
-        for source in alike:
-            source.texts.clear()
         parts.append(label_reviews(texts, labels, places, labelling, alike[0].column, classes))
     return merge(parts)

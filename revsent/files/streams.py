@@ -15,6 +15,7 @@ import numpy as np
 
 from revsent.errors import RevsentError, listed
 from revsent.options import BATCH_BYTES, MAX_REVIEW_BYTES
+from revsent.parallel import ordered_map
 from revsent.reviews import NEWLINE
 
 STDIN = "-"
@@ -70,8 +71,9 @@ class Stream(io.RawIOBase):
 
     def blocks(self) -> Iterator[bytes]:
         yield self._unread
-        while not self._ended:
-            yield self._block()
+        rest = iter(lambda: b"" if self._ended else self._block(), b"")
+        # Decompression runs ahead on a thread, beside whatever is done with its blocks.
+        yield from rest if isinstance(self._file, io.FileIO) else ordered_map(bytes, rest, 2)
         self._file.close()
 
     def readinto(self, buffer: Any) -> int:

@@ -3,7 +3,6 @@
 The constants were chosen on splits of ten training sets, in three languages and from 100 rows up.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,8 +12,8 @@ from revsent.maths.logistic import Linear, Problem, activate
 
 SMOOTHING = 1.5  # uses added to every class's count of a term
 BIAS_RATE = 0.3
-BATCH_ROWS = 64
-MIN_BATCHES = 32  # with few rows, smaller batches give enough steps
+BATCH_ROWS = 128
+MIN_BATCHES = 48  # with few rows, smaller batches give enough steps
 
 
 @dataclass(frozen=True)
@@ -36,9 +35,9 @@ def weigh_evidence(problem: Problem, trust: Floats) -> Evidence:
     x, y = problem.x, problem.y
     members = np.hstack([1 - y, y]) if y.shape[1] == 1 else y
     # Undoing x's scale, whose counts are in halves, gives (n_terms, n_classes) plain counts.
-    usage = x.transposed_times(members * ((problem.importance > 0) / x.scale / 2)[:, None])[
-        : x.terms
-    ]
+    counted = members * ((problem.importance > 0) / x.scale / 2)[:, None]
+    usage = x.add_transposed(counted, np.zeros((x.width, len(counted.T)), np.float32, order="F"))
+    usage = usage[: x.terms].astype(float)
     n_classes, uses = usage.shape[1], usage.sum(axis=1)
     class_shares = (usage.sum(axis=0) + 1) / (uses.sum() + n_classes)
     ratios = np.log(usage / (class_shares * n_classes) + SMOOTHING)
@@ -57,8 +56,10 @@ def weigh_evidence(problem: Problem, trust: Floats) -> Evidence:
     return Evidence(uses, np.asfortranarray(ratios * trust[:, None]), steps, kinship)
 
 
-def descend(problem: Problem, evidence: Evidence, rates: tuple[float, ...]) -> Iterator[Linear]:
-    """Yield the model after a pass over the rows at each rate, which falls to zero in the pass.
+def descend(
+    problem: Problem, evidence: Evidence, rate: float, start: Linear | None = None
+) -> Linear:
+    """One pass over the rows, in which the rate falls to zero.
 
     Stopping early keeps weights small, as a penalty does, so each pass is less regularised.
     """
@@ -66,20 +67,21 @@ def descend(problem: Problem, evidence: Evidence, rates: tuple[float, ...]) -> I
     size = int(np.clip(len(x) // MIN_BATCHES, 1, BATCH_ROWS))
     weights, steps = np.zeros((y.shape[1], x.terms), np.float32), evidence.steps.astype(np.float32)
     bias = np.zeros(y.shape[1]) if problem.offset.any() else problem.base_rate()
+    if start:
+        weights[:], bias = start.weights.T, start.bias
     lengths, scale = x.lengths, x.scale[:, None]
     fading = (problem.importance * np.linspace(1, 0, len(x), endpoint=False))[:, None]
-    for rate in rates:
-        for start in range(0, len(x), size):
-            rows, edges = slice(start, start + size), x.offsets[start : start + size + 1]
-            columns = x.columns[edges[0] : edges[-1]].astype(np.intp)
-            counts = x.counts[edges[0] : edges[-1]].astype(np.float32)
-            parts = weights.take(columns, axis=1, mode="wrap")
-            parts *= counts
-            z = np.add.reduceat(parts, edges[:-1] - edges[0], axis=1).T * scale[rows]
-            errors = (activate(z + bias + problem.offset[rows]) - y[rows]) * fading[rows]
-            bias = bias - errors.sum(axis=0) * (BIAS_RATE / max(size, 8))
-            moves = (errors @ evidence.kinship * (-rate * scale[rows])).astype(np.float32)
-            counts *= steps.take(columns, mode="wrap")
-            for class_weights, move in zip(weights, moves.T, strict=True):
-                np.add.at(class_weights, columns, move.repeat(lengths[rows]) * counts)
-        yield Linear(weights.T.astype(float), bias)
+    for first in range(0, len(x), size):
+        rows, edges = slice(first, first + size), x.offsets[first : first + size + 1]
+        columns = x.columns[edges[0] : edges[-1]].astype(np.intp)
+        counts = x.counts[edges[0] : edges[-1]].astype(np.float32)
+        parts = weights.take(columns, axis=1, mode="wrap")
+        parts *= counts
+        z = np.add.reduceat(parts, edges[:-1] - edges[0], axis=1).T * scale[rows]
+        errors = (activate(z + bias + problem.offset[rows]) - y[rows]) * fading[rows]
+        bias = bias - errors.sum(axis=0) * (BIAS_RATE / max(size, 8))
+        moves = (errors @ evidence.kinship * (-rate * scale[rows])).astype(np.float32)
+        counts *= steps.take(columns, mode="wrap")
+        for class_weights, move in zip(weights, moves.T, strict=True):
+            np.add.at(class_weights, columns, move.repeat(lengths[rows]) * counts)
+    return Linear(weights.T.astype(float), bias)

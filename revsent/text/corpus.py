@@ -16,12 +16,15 @@ class Corpus:
         self.words: list[str] = []
         self._numbers: dict[int, int] = {}
         self._index()
-        ids, filled, lengths, fingerprints = np.empty(most_tokens, np.int32), 0, [], []
+        ids, filled = np.empty(most_tokens, np.int32), 0
+        negated, lengths, fingerprints = [], [], []
         for tokens in batches:
             ids[filled : (filled := filled + len(tokens))] = self._number(tokens)
+            negated.append(ids[tokens.negated() + (filled - len(tokens))])
             lengths.append(np.diff(tokens.offsets))
             fingerprints.append(tokens.fingerprints())
         self.ids, self.offsets = ids[:filled], offsets_of(np.concatenate(lengths))
+        self.negated: Ints = np.concatenate(negated)  # the ids of the words after negators
         self.fingerprints: Keys = np.concatenate(fingerprints)
         self.keys: Keys = np.fromiter(self._numbers, np.uint64)
 
@@ -40,13 +43,11 @@ class Corpus:
         found = np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.intp)
         self.words += tokens.spell(missing[first[found >= len(self.words)]])
         ids[missing] = found[inverse]
-        if len(numbers) > 1.5 * self._indexed:
+        if len(numbers) > 1.2 * self._indexed:
             self._index()
         return ids
 
-    def ids_of(self, rows: Ints) -> Ints:
+    def tokens(self, rows: Ints) -> Tokens:
         """These texts, in this order."""
-        return self.ids.take(ranges(self.offsets[rows], self.offsets[rows + 1]))
-
-    def tokens(self, ids: Ints) -> Tokens:
-        return Tokens(self.keys.take(ids))
+        positions = ranges(self.offsets[rows], self.offsets[rows + 1])
+        return Tokens(self.keys.take(self.ids.take(positions)))

@@ -106,8 +106,8 @@ class Tokenized(Tokens):
         starts = self.edges[positions]
         inside = np.arange(WORD_BYTES) < (self.edges[positions + 1] - starts)[:, None]
         padded = (windows[starts] * inside).view(f"S{WORD_BYTES}").ravel().tolist()
-        words = (word.decode(errors="ignore") for word in padded)
-        return [grammar.SPELLINGS.get(word, word) for word in words]
+        words = b"\0".join([*padded, b""]).decode(errors="ignore").split("\0")[:-1]
+        return list(map(grammar.SPELLINGS.get, words, words))
 
     def spans(self) -> tuple[Ints, Ints]:
         """Where each token starts and ends in the raw text, in characters."""

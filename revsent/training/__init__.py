@@ -20,7 +20,7 @@ from revsent.training.start import Origin, Unsuitable, add, start_from
 from revsent.training.textbook import fit_textbook
 from revsent.training.tuned import fit_tuned
 
-MOST_KEPT = 150_000  # terms, for two classes; on IMDB the rest add under 0.1 of a point
+MOST_KEPT = 100_000  # terms, for two classes; on IMDB the rest add under 0.1 of a point
 DECIMALS = 4  # of a term's weight, which halves the size of the file
 
 

@@ -10,16 +10,15 @@ from revsent.maths.blend import fit_blend
 from revsent.maths.logistic import Linear, Problem
 from revsent.maths.matrix import Matrix
 from revsent.maths.solvers import converge
-from revsent.maths.stochastic import descend, weigh_evidence
+from revsent.maths.stochastic import Evidence, descend, weigh_evidence
 from revsent.training.dataset import Dataset
 from revsent.training.start import Start
 
 RIDGE = 0.25  # L2 on a dense block, for each of its columns, over the number of rows
-RATES, CORRECTION_RATES = (1.0, 4.0, 10.0), (1.0,)  # one for each pass over the rows
-TRUST = np.array(
-    [1, 0.4, 0.2]
-)  # of a word, a pair and a triple: phrases repeat what their words say
+FIRST_RATE, SECOND_RATE, CORRECTION_RATE = 3.0, 10.0, 1.0
 START = "start"
+
+FirstPass = tuple[Evidence, Linear]
 
 
 @dataclass(frozen=True)
@@ -48,18 +47,27 @@ def _fit_dense(problem: Problem, block: Floats) -> Linear:
     return Linear(weights, fitted.bias - (weights * mean[:, None]).sum(axis=0))
 
 
-def fit_members(data: Dataset, start: Start | None, held_out: Bools) -> Iterator[Member]:
+def first_pass(data: Dataset, held_out: Bools) -> FirstPass | None:
+    if not data.vocabulary:
+        return None
+    problem = data.problem.without(held_out)
+    evidence = weigh_evidence(problem, data.vocabulary.trust())
+    return evidence, descend(problem, evidence, FIRST_RATE)
+
+
+def fit_members(
+    data: Dataset, start: Start | None, held_out: Bools, begun: FirstPass | None
+) -> Iterator[Member]:
     """Every candidate, fitted without the held-out rows."""
     problem = data.problem.without(held_out)
     x, k = problem.x, problem.y.shape[1]
     if start:  # its scores are added to those of this empty model
         yield Member(START, 1.0, Linear(np.zeros((0, k)), problem.base_rate()), needs_start=True)
-    if data.vocabulary:
-        evidence = weigh_evidence(problem, TRUST[data.vocabulary.sizes - 1])
-        light, *_, full = descend(problem, evidence, RATES)
+    if begun:
+        evidence, light = begun
         yield Member("naive Bayes", 0.3, Linear(evidence.ratios, np.zeros(k)))
         yield Member("one pass", 0.2, light)
-        yield Member("three passes", 0.7, full)
+        yield Member("two passes", 0.7, descend(problem, evidence, SECOND_RATE, light))
         if start:
             scores, unseen = (
                 start.scores[None] + problem.base_rate(),
@@ -68,7 +76,7 @@ def fit_members(data: Dataset, start: Start | None, held_out: Bools) -> Iterator
             given = replace(
                 problem, offset=fit_blend(scores, problem.y, unseen, np.ones(1))(scores)
             )
-            *_, corrections = descend(given, evidence, CORRECTION_RATES)
+            corrections = descend(given, evidence, CORRECTION_RATE)
             yield Member("corrections", 0.5, corrections, needs_start=True)
     first = x.terms
     for features in data.dense:

@@ -14,7 +14,7 @@ from revsent.maths.logistic import Linear, mean_loss
 from revsent.parallel import ordered_map
 from revsent.training.dataset import FOLDS, Dataset, Progress
 from revsent.training.fit import Fit
-from revsent.training.members import START, Member, fit_members
+from revsent.training.members import START, Member, first_pass, fit_members
 from revsent.training.start import Start
 
 BESIDE_START = 0.2  # how much of their usual share the other members keep beside a starting model
@@ -52,16 +52,20 @@ def _is_worth_it(data: Dataset, start: Start, helped: _Trial, alone: _Trial) -> 
 
 def fit_tuned(data: Dataset, start: Start | None, jobs: int | None, progress: Progress) -> Fit:
     x = data.problem.x
+    # When only a tenth is held out, the final fit can begin where the trial does.
+    nearly_all = len(data.folds) == 1 and data.folds[0].mean() < 0.11 and len(x) > 20_000
+    progress("Fitting", 0, None)
+    shared = first_pass(data, data.folds[0]) if nearly_all else None
 
     def run(held_out: Bools) -> tuple[list[Member], Floats]:
-        members, unseen = list(fit_members(data, start, held_out)), x[held_out]
+        members = list(fit_members(data, start, held_out, shared or first_pass(data, held_out)))
+        unseen = x[held_out]
         scores = np.array([member.widened(x.width)(unseen) for member in members])
         if start:
             scores[0] += start.scores[held_out]
         return members, scores
 
     splits, held = [*data.folds, np.zeros(len(x), bool)], []  # the last holds nothing out
-    progress("Fitting", 0, None)
     threads = jobs if len(x.columns) > LONG_ROW * len(x) else 1
     for members, scores in ordered_map(run, splits, threads):  # noqa: B007 - the last are kept
         held.append(scores)
