@@ -52,19 +52,17 @@ class TrainOptions(LabelOptions, total=False):
 
 def load(path: PathLike = BUILTIN, *, encoder: PathLike | None = None) -> Model:
     """The built-in model, or a saved one. `encoder` says where its encoder is, and may fetch it."""
-    model = read_model(
-        str(bundled("data") / "builtin.json") if path == BUILTIN else os.fspath(path)
-    )
+    model = read_model(os.fspath(bundled("data") / "builtin.json" if path == BUILTIN else path))
     if encoder is None:
         return model
     from revsent.features.encoder import Encoder
 
-    *others, own = model.features.dense or (None,)
-    if not isinstance(own, Encoder):
+    dense = model.features.dense
+    if not (dense and isinstance(own := dense[-1], Encoder)):
         raise RevsentError("--encoder: this model has no encoder. Leave the flag out.")
     found = Encoder.fetch(os.fspath(encoder))
     own.check(found.name, found.checksum)
-    return replace(model, features=replace(model.features, dense=(*others, found)))  # type: ignore[arg-type]
+    return replace(model, features=replace(model.features, dense=(*dense[:-1], found)))
 
 
 def save(model: Model, path: PathLike) -> None:
@@ -83,23 +81,24 @@ def _labelled(
     options: dict[str, Any],
     classes: tuple[str, ...] | None,
 ) -> Reviews:
-    from revsent.labels import label_reviews
+    from revsent.labels.assign import label_reviews
 
     if isinstance(texts, Reviews):
         return texts
-    column, written = as_texts(texts), as_strings(labels, "labels")  # type: ignore[arg-type]
+    if labels is None:
+        raise RevsentError("The labels are missing. Give one label a text.")
+    column, written = as_texts(texts), as_strings(labels, "labels")
     if len(column) != len(written):
         raise RevsentError(
             f"There are {len(column):,} texts and {len(written):,} labels. Give one label a text."
         )
-    told = (
+    positive, negative = (
         tuple(as_strings(_several(options.get(name)), name)) for name in ("positive", "negative")
     )
-    labelling = Labelling(options.get("classes", "auto"), *told, options.get("scale"))  # type: ignore[call-arg, arg-type]
+    labelling = Labelling(options.get("classes", "auto"), positive, negative, options.get("scale"))
     places = Places(["labels"], np.zeros(len(column), np.intp), np.arange(1, len(column) + 1))
-    return label_reviews(
-        column, written, places, labelling, str(getattr(labels, "name", None) or ""), classes
-    )
+    name = str(getattr(labels, "name", None) or "")
+    return label_reviews(column, written, places, labelling, name, classes)
 
 
 def _refuse_unknown(options: dict[str, Any], known: type) -> None:
@@ -185,7 +184,7 @@ def evaluate(
     jobs: int | None = None,
     **options: Unpack[LabelOptions],
 ) -> Evaluation:
-    """Measure a model on labelled reviews. `mistakes` is how many of its worst errors to explain."""
+    """Measure a model on labelled reviews. `mistakes` is how many errors to explain."""
     from revsent.analysis.evaluate import evaluate
 
     _refuse_unknown(dict(options), LabelOptions)

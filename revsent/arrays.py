@@ -23,8 +23,9 @@ def offsets_of(lengths: Ints | Bools) -> Ints:
 def ranges(starts: Ints, ends: Ints) -> Ints:
     """Every index in the half-open ranges: [1, 7], [3, 10] → [1, 2, 7, 8, 9]."""
     lengths = ends - starts
-    indices = (ends - lengths.cumsum()).repeat(lengths)
-    return indices + np.arange(len(indices))
+    indices: Ints = (ends - lengths.cumsum()).repeat(lengths)
+    indices += np.arange(len(indices))
+    return indices
 
 
 def covered(starts: Ints, ends: Ints, size: int) -> Bools:
@@ -37,14 +38,15 @@ def covered(starts: Ints, ends: Ints, size: int) -> Bools:
 
 
 def rare(mask: Bools) -> Ints:
-    """Where a long and nearly all false mask is true. Looking at eight at once is twice as quick."""
+    """Where a long, nearly all false mask is true. Looking at eight at once is twice as quick."""
     if len(mask) < 8192:
         return mask.nonzero()[0]
     whole = len(mask) & -8
     eights = mask[:whole].view(np.uint64)
     busy = (eights != 0).nonzero()[0]
     within = np.concatenate([eights.take(busy).view(bool), mask[whole:]]).nonzero()[0]
-    return np.concatenate([busy * 8, [whole]]).take(within >> 3) + (within & 7)
+    places: Ints = np.concatenate([busy * 8, [whole]]).take(within >> 3) + (within & 7)
+    return places
 
 
 def batches(offsets: Ints, size: int) -> list[slice]:

@@ -11,7 +11,7 @@ BATCH_BYTES = 384 << 10  # big enough to spread the cost of a NumPy call, small 
 MAX_REVIEW_BYTES = 16 << 20
 MAX_CLASSES = 100
 MAX_MODEL_BYTES = 128 << 20
-MAX_DOCUMENT_BYTES = 256 << 20  # a JSON object that wraps the reviews cannot be streamed
+MAX_DOCUMENT_BYTES = 128 << 20  # a JSON object that wraps the reviews cannot be streamed
 MAX_JSON_DEPTH = 64
 MAX_GROUPS = 10_000
 
@@ -64,6 +64,10 @@ class Labelling:
     positive: tuple[str, ...] = ()
     negative: tuple[str, ...] = ()
     scale: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.classes not in tuple(Classes):
+            raise RevsentError("--classes must be auto, binary or keep.")
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -55,8 +56,6 @@ class Texts:
     @classmethod
     def concatenate(cls, parts: Iterable[Texts]) -> Texts:
         """A part that is not kept elsewhere is let go as soon as it is copied."""
-        if isinstance(parts, list) and len(parts) == 1:
-            return parts[0]
         data, sizes = io.BytesIO(), [np.empty(0, np.intp)]
         for part in parts:
             data.write(part.data)
@@ -79,8 +78,7 @@ class Texts:
         return np.diff(self.offsets) - 1
 
     def pieces(self) -> list[bytes]:
-        edges = self.offsets.tolist()
-        return [self.data[start : end - 1] for start, end in zip(edges, edges[1:], strict=False)]
+        return [self.data[start : end - 1] for start, end in pairwise(self.offsets.tolist())]
 
     def strings(self) -> list[str]:
         lines = self.data.decode().split("\n")[:-1]
@@ -151,14 +149,9 @@ def as_strings(values: str | Iterable[Any], what: str) -> list[str]:
     """A list, iterator, array or data frame column as strings. A lone string is one of them."""
     if isinstance(values, str | bytes):
         return [as_string(values)]
-    if (
-        len(getattr(values, "shape", (0,))) != 1
-        or not isinstance(values, Iterable)
-        or isinstance(values, dict)
-    ):
-        raise RevsentError(
-            f"{what} must be one column of values, not this {type(values).__name__}."
-        )
+    is_flat = len(getattr(values, "shape", (0,))) == 1 and not isinstance(values, dict)
+    if not (is_flat and isinstance(values, Iterable)):
+        raise RevsentError(f"{what} must be one column, not this {type(values).__name__}.")
     for method in ("to_pylist", "to_list", "tolist"):  # far quicker than iterating
         if hasattr(values, method):
             values = getattr(values, method)()

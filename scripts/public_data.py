@@ -1,4 +1,4 @@
-"""The public training files that the built-in model learns from. docs/model-card.md credits them."""
+"""The public files that the built-in model learns from. docs/model-card.md credits them."""
 
 import re
 import zlib

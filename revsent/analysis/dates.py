@@ -10,7 +10,8 @@ from revsent.options import DateOrder, Period
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _TIME = re.compile(
-    r"[T ,] ?(?:at )?\d\d?:\d\d(?::\d\d[.,]?\d*)? ?(?:[AaPp]\.?[Mm]\.?)? ?[A-Z]{0,4} ?(?:[-+]\d\d?:?\d{0,2}\b)?"
+    r"[T ,] ?(?:at )?\d\d?:\d\d(?::\d\d[.,]?\d*)? ?"
+    r"(?:[AaPp]\.?[Mm]\.?)? ?[A-Z]{0,4} ?(?:[-+]\d\d?:?\d{0,2}\b)?"
 )
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.年])(\d\d?)(?:(?:\2|月)(\d\d?)日?)?|(\d\d)(\d\d))")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/ ]|\. ?)(\d\d?)(?:\2|, )(\d{4}|\d\d)")
@@ -26,14 +27,13 @@ def without_times(values: list[str], column: str) -> list[str]:
     """So that a column of timestamps has no more distinct values than it has days."""
     if _ABOUT_TIME.search(column):
         values = [_from_number(value) if value[:5].isdecimal() else value for value in values]
-    return [
-        value[:10]
-        if value[10:11] in "T " and value[4:8:3] == "--"
-        else _TIME.sub("", value)
-        if ":" in value
-        else value
-        for value in values
-    ]
+    return list(map(_without_time, values))
+
+
+def _without_time(value: str) -> str:
+    if value[10:11] in "T " and value[4:8:3] == "--":  # ISO 8601, the commonest by far
+        return value[:10]
+    return _TIME.sub("", value) if ":" in value else value
 
 
 def _from_number(value: str) -> str:
@@ -85,7 +85,7 @@ def parse_dates(values: Iterable[str], order: str | None, column: str) -> dict[s
         )
         raise RevsentError(
             f"Column {quoted(column)}: {quoted(value)} does not fit the order of day and month "
-            f"{'that --date-order gives' if order else 'of the other dates'}. Write them all one way."
+            f"{'that --date-order gives' if order else 'of the other dates'}. Use one order."
         )
     for value, found in dates.items():
         if found[orders[0]] != found[orders[-1]]:

@@ -118,9 +118,8 @@ def _mistakes(
     worst = wrong[np.lexsort((-losses[wrong], -confidence[wrong]))[:most]].tolist()
     if not worst:
         return []
-    explanations = Explainer(
-        model, Texts.of([reviews.texts[row] for row in worst]), Rule()
-    ).explanations()
+    texts = Texts.of([reviews.texts[row] for row in worst])
+    explanations = Explainer(model, texts, Rule()).explanations()
     places, names = reviews.places, said.classes
     return [
         Mistake(
@@ -145,7 +144,8 @@ def evaluate(
     curves = _curves(labels, said)
     auc = float(np.mean([metrics.area(*curve) for curve in curves.values()])) if curves else None
     by_class = (*metrics.precision_recall_f1(counts), counts.sum(axis=1))
-    stars, can_threshold = stars_of(classes), len(classes) == 2 and curves
+    best = metrics.best_f1(labels == 1, said.probability) if len(classes) == 2 and curves else None
+    stars, pairs = stars_of(classes), np.column_stack([labels, said.winners])
     return Evaluation(
         rows=len(labels),
         skipped=sum(skip.count for skip in reviews.skipped),
@@ -163,12 +163,8 @@ def evaluate(
         intervals=_intervals(counts, losses, auc),
         unknown=int(np.count_nonzero(~said.known)),
         trained_on=model.seen.suspects(fingerprints)[1] if model.seen else 0.0,
-        best_threshold=Threshold(*metrics.best_f1(labels == 1, said.probability))
-        if can_threshold
-        else None,
-        mean_star_error=None
-        if stars is None
-        else float(np.abs(stars[labels] - stars[said.winners]).mean()),
+        best_threshold=best and Threshold(*best),
+        mean_star_error=None if stars is None else float(np.abs(np.diff(stars[pairs])).mean()),
         roc={name: _thinned(*curve) for name, curve in curves.items()},
         reliability=list(
             map(Bin, *(part.tolist() for part in metrics.reliability(labels, chances)))

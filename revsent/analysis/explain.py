@@ -1,6 +1,7 @@
 """Why a review got its score. The model is linear, so its parts add up to z exactly."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +90,7 @@ class Explainer:
         """Each count's part of z, and an encoder's as a whole."""
         x, spans = self.x, self.model.features.columns()
         products = x.dense * self.model.linear.weights[x.terms :, self._score].T
-        parts = {}
+        parts: dict[str, Floats] = {}
         for features in self.model.features.dense:
             span = spans[features.kind]
             block = products[:, span.start - x.terms : span.stop - x.terms]
@@ -105,7 +106,7 @@ class Explainer:
         edges = self._entries.searchsorted(self.x.offsets).tolist()
         dense = {name: part.tolist() for name, part in self._dense_parts().items()}
         rows = []
-        for row, (start, end) in enumerate(zip(edges, edges[1:], strict=False)):
+        for row, (start, end) in enumerate(pairwise(edges)):
             totals = {name: part[row] for name, part in dense.items()}
             for term, value in zip(terms[start:end], values[start:end], strict=True):
                 totals[term] = totals.get(term, 0.0) + value
@@ -114,45 +115,38 @@ class Explainer:
 
     def _counts(self) -> tuple[Counts, Floats] | None:
         """The hand-made features, if the model has them, and their weights."""
+        spans = self.model.features.columns()
         for features in self.model.features.dense:
             if isinstance(features, Counts):
-                return features, self.model.linear.weights[
-                    self.model.features.columns()[features.kind]
-                ]
+                return features, self.model.linear.weights[spans[features.kind]]
         return None
 
     def _word_values(self) -> Floats:
         """A term is shared equally by its words; a negated word shares only with its negator."""
         size, halves = len(self.tokens), self._values / 2
-        values = np.bincount(self._first, halves, size) + np.bincount(self._last, halves, size)
-        if counts := self._counts():
+        values = np.zeros(size)
+        values += np.bincount(self._first, halves, size) + np.bincount(self._last, halves, size)
+        if found := self._counts():
+            counts, weights = found
             score = self._score.repeat(np.diff(self.tokens.offsets))
-            values = values + (counts[0].by_token(self.tokens)[1:] * counts[1][1:, score]).sum(
-                axis=0
-            )
+            values += (counts.by_token(self.tokens)[1:] * weights[1:, score]).sum(axis=0)
         return values
 
+    def _working(self, row: int) -> list[Product]:
+        if not (found := self._counts()):
+            return []
+        x, w = self.x.dense[row].tolist(), found[1][:, self._score[row]].tolist()
+        return list(map(Product, Counts.names, x, w))
+
     def explanations(self) -> list[Explanation]:
-        said, offsets, counts = self.predictions, self.tokens.offsets.tolist(), self._counts()
-        words = list(
-            map(Word, self._starts.tolist(), self._ends.tolist(), self._word_values().tolist())
-        )
+        said, offsets = self.predictions, self.tokens.offsets.tolist()
+        spans = self._starts.tolist(), self._ends.tolist()
+        words = list(map(Word, *spans, self._word_values().tolist()))
         labels, chances, z = said.labels.tolist(), said.probability.tolist(), said.z.tolist()
         result, origin = [], 0
-        for row, (text, parts) in enumerate(
-            zip(self.tokens.texts.strings(), self.contributions(), strict=True)
-        ):
+        for row, parts in enumerate(self.contributions()):
+            text = self.tokens.texts[row]
             score, own = self._score[row], words[offsets[row] : offsets[row + 1] - 1]
-            working = []
-            if counts:
-                working = list(
-                    map(
-                        Product,
-                        Counts.names,
-                        self.x.dense[row].tolist(),
-                        counts[1][:, score].tolist(),
-                    )
-                )
             result.append(
                 Explanation(
                     text,
@@ -163,7 +157,7 @@ class Explainer:
                     toward=said.classes[score if len(said.classes) > 2 else 1],
                     contributions=list(map(Contribution._make, parts)),
                     words=[Word(start - origin, end - origin, value) for start, end, value in own],
-                    working=working,
+                    working=self._working(row),
                 )
             )
             origin += len(text) + 1

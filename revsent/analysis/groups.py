@@ -52,15 +52,14 @@ class Tally:
     """Counts of each answer for each value of one column."""
 
     def __init__(self, column: str) -> None:
-        self.column, self.holds_dates = column, None
+        self.column = column
+        self.holds_dates: bool | None = None  # until a value has been seen
         self.counts: Counter[tuple[str, int]] = Counter()
         self.values: set[str] = set()
 
     def add(self, cells: Texts, answers: Ints) -> None:
         values = cells.strings()
-        if self.holds_dates is None and (
-            sample := [value for value in values if value.strip()][:200]
-        ):
+        if self.holds_dates is None and (sample := list(filter(str.strip, values))[:200]):
             dated = sum(bool(readings(value)) for value in without_times(sample, self.column))
             self.holds_dates = dated > 0.6 * len(sample)
         if self.holds_dates:

@@ -12,9 +12,8 @@ from revsent.features.ngrams import NEGATED
 from revsent.model import Model
 
 PHRASES = 12
-_READABLE = re.compile(
-    r"(?!.*<\w+>)[^.,!?:;()\"]+|[:;][()DP/]"
-)  # no stand-ins or stray punctuation
+# A term with no stand-ins or stray punctuation.
+_READABLE = re.compile(r"(?!.*<\w+>)[^.,!?:;()\"]+|[:;][()DP/]")
 _UNSPACED = re.compile(
     "(?<=[\u0e00-\u0eff\u2e80-\ud7ff]) (?=[\u0e00-\u0eff\u2e80-\ud7ff])|(?<=\\d) (?=/)|(?<=/) "
 )

@@ -9,9 +9,10 @@ from typing import IO
 import numpy as np
 
 from revsent.analysis.groups import Breakdown, Share, Tally, group_of
-from revsent.analysis.phrases import Sample, ThemeCounter
+from revsent.analysis.phrases import Sample
+from revsent.analysis.themes import ThemeCounter, distinct_themes
 from revsent.arrays import Ints
-from revsent.labels import leaning
+from revsent.labels import NEGATIVE, POSITIVE, tones_of
 from revsent.model import Model, Rule
 from revsent.parallel import ordered_map
 from revsent.reviews import Texts
@@ -49,11 +50,10 @@ class Summary:
 
 def _sides(classes: tuple[str, ...]) -> tuple[list[str], Ints]:
     """The sides' names, and the side of each answer: -1 for none."""
-    if (lean := leaning(classes)) is None:
-        return list(classes), np.append(np.arange(len(classes)), [-1, -1])
-    return ["complaints", "praise"], np.append(
-        np.select([lean < -0.12, lean > 0.12], [0, 1], -1), [-1, -1]
-    )
+    if (tones := tones_of(classes)) is None:
+        return list(classes), np.array([*range(len(classes)), -1, -1])
+    sides = [{NEGATIVE: 0, POSITIVE: 1}.get(tone, -1) for tone in tones]
+    return ["complaints", "praise"], np.array([*sides, -1, -1])
 
 
 class _Spool:
@@ -97,7 +97,7 @@ def _phrases(spool: _Spool, most: int, jobs: int | None) -> list[list[Phrase]]:
     if not (spool.batches and most):
         return phrases
     sample, largest = spool.sample(), np.argsort(-spool.rows, kind="stable")[:MOST_SIDES].tolist()
-    themes = [(side, theme) for side in largest for theme in sample.themes(side, most)]
+    themes = [(n, theme) for n in largest for theme in distinct_themes(sample.shortlist(n), most)]
     counter = ThemeCounter([theme for _, theme in themes])
     counts = sum(
         ordered_map(lambda part: counter.count(Tokenized(part[0]), part[1], n_sides), spool, jobs)

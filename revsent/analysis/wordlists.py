@@ -2,8 +2,8 @@
 
 # Words that hold a phrase together, and may stand only inside one.
 GLUE = frozenset(
-    """a an the this that these those my our your their his her its i we you he she it they me us him
-    them i'm i've i'd i'll we're we've we'd we'll you're you've you'll you'd it's that's there's
+    """a an the this that these those my our your their his her its i we you he she it they me us
+    him them i'm i've i'd i'll we're we've we'd we'll you're you've you'll you'd it's that's there's
     they're they've he's she's what's who's am is are was were be been being have has had having do
     does did will would can could should may might must shall and or but so if then than as because
     when while where what which who whom why how of to for with from by at about into onto after
@@ -30,11 +30,11 @@ VERDICTS = frozenset(
     horrible awful poor hate hated sucks suck sucked disappointed disappointing disappointment
     unacceptable ridiculous frustrating frustrated annoying waste wasted avoid unfortunately sad
     sadly sorry pathetic disgusting useless garbage junk crap mediocre average okay beware nightmare
-    star stars experience thing things something anything everything someone anyone everyone way ways
-    time times day days one two three first last next get gets got getting go goes going went gone
-    make makes made making say says said tell told think thought know knew want wanted need needed
-    see saw seen seem seems seemed look looks looked looking come came take took give gave given try
-    tried trying use used using buy bought purchase purchased product item review reviews far sure
-    guys people actually probably maybe pretty bit little overall forward wait better elsewhere
+    star stars experience thing things something anything everything someone anyone everyone way
+    ways time times day days one two three first last next get gets got getting go goes going went
+    gone make makes made making say says said tell told think thought know knew want wanted need
+    needed see saw seen seem seems seemed look looks looked looking come came take took give gave
+    given try tried trying use used using buy bought purchase purchased product item review reviews
+    far sure guys people actually probably maybe pretty bit little overall forward wait elsewhere
     somewhere anywhere let put keep stay stayed staying place rather least able new today""".split()
 )

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from revsent.cli import shared
+from revsent.cli import ends, shared
 from revsent.cli.shared import Choice, Run, Source, option
 from revsent.errors import RevsentError
 from revsent.report.notes import overlap_note
@@ -34,7 +34,7 @@ def command(
         raise RevsentError(
             f"--fail-under is an accuracy from 0 to 1, such as 0.9, not {fail_under:g}."
         )
-    shared.check_report(report, sources, choice)
+    ends.check_report(report, sources, choice)
     model = choice.load(run)
     reviews = run.read_labelled(source.open(sources), source, source.labelling(), model.classes)
     wanted = REPORT_MISTAKES if report and mistakes is None else mistakes or 0
@@ -44,12 +44,12 @@ def command(
     if report:
         from revsent.report.pages import evaluation_page
 
-        shared.write_report(
+        ends.write_report(
             report, evaluation_page(result, model, choice.name, reviews.places.names), run
         )
     result = replace(result, mistakes=result.mistakes[: mistakes or 0])
     if as_json:
-        shared.write_json(result)
+        ends.write_json(result)
     else:
         from revsent.report.evaluation import show_evaluation
 

@@ -1,9 +1,9 @@
 import sys
 from collections.abc import Iterator
-from itertools import islice, repeat
+from itertools import repeat
 from typing import TYPE_CHECKING, Annotated
 
-from revsent.cli import shared
+from revsent.cli import ends, shared
 from revsent.cli.shared import Choice, Run, Source, option
 from revsent.errors import RevsentError
 from revsent.options import Format
@@ -44,7 +44,7 @@ def command(
     from revsent.api import make_counts
     from revsent.features import Features
     from revsent.files import matrix_output
-    from revsent.files.writers import TableWriter
+    from revsent.files.writers import DELIMITERS
     from revsent.maths.matrix import Matrix
     from revsent.parallel import ordered_map
     from revsent.reviews import Texts
@@ -54,60 +54,45 @@ def command(
         raise RevsentError(
             "A model carries its own word lists. Leave out -m, or --lexicon and --min-word-length."
         )
-    tables = shared.open_inputs(texts, inputs, source, run)
-    loaded = Choice(model, encoder).load(run) if model is not None else None
-    features = (
-        loaded.features
-        if loaded
-        else Features(dense=(make_counts(lexicon or (), min_word_length),))
-    )
+    tables = ends.open_inputs(texts, inputs, source, run)
+    if model is None:
+        features, classes = Features(dense=(make_counts(lexicon or (), min_word_length),)), None
+    else:
+        loaded = Choice(model, encoder).load(run)
+        features, classes = loaded.features, loaded.classes
     format, names = format or (Format.TABLE if sys.stdout.isatty() else None), features.names
 
     def transform(batch: Texts) -> tuple[Texts, Matrix]:
         return batch, features.transform(Tokenized(batch))
 
     for number, table in enumerate(tables):
-        columns = shared.text_columns(table, source, run, from_file=bool(inputs))
+        columns = ends.text_columns(table, source, run, from_file=bool(inputs))
         format = format or (Format.TSV if table.is_lines or table.delimiter == "\t" else Format.CSV)
-        delimiter = "\t" if format == Format.TSV else ","
-        classes = (
-            _classes(table, columns, source, run, loaded and loaded.classes)
-            if format == Format.SVMLIGHT
-            else repeat(0)
-        )
-        if number == 0 and format in (Format.TSV, Format.CSV):
-            shared.write(
-                delimiter.encode().join(TableWriter(table, [], delimiter, True).quoted(names))
-                + b"\n"
-            )
+        labels = _labels(table, columns, source, run, classes) if format == Format.SVMLIGHT else ()
         batches = ordered_map(transform, table.texts(columns), run.jobs)
         if format == Format.TABLE:
             from revsent.report.matrix import show_matrix
 
             show_matrix(names, batches)
             continue
-        for batch, x in batches:
-            if format == Format.JSONL:
-                shared.write(matrix_output.json_lines(x, batch, names))
-            elif format == Format.SVMLIGHT:
-                shared.write(matrix_output.svmlight(x, list(islice(classes, len(x)))))
-            else:
-                for data in matrix_output.delimited(x, delimiter):
-                    shared.write(data)
+        if number == 0 and format in DELIMITERS:
+            ends.write(matrix_output.header(names, DELIMITERS[format]))
+        for data in matrix_output.rows(format, names, batches, iter(labels)):
+            ends.write(data)
 
 
-def _classes(
+def _labels(
     table: "Table", columns: list[int], source: Source, run: Run, classes: tuple[str, ...] | None
 ) -> Iterator[int]:
     """Each row's class number. Labels are understood only as a whole, so the table is kept."""
     from revsent.files.columns import NoLabels, label_column
 
     if table.is_lines:
-        return repeat(0)
+        return repeat(NO_CLASS)
     try:
         label_column(table, source.label_column, columns)
     except NoLabels:
-        return repeat(0)
+        return repeat(NO_CLASS)
     batches = list(table.batches)
     table.batches = iter(batches)
     reviews = run.read_labelled(iter([table]), source, source.labelling(), classes)

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from revsent.cli import shared
+from revsent.cli import ends, shared
 from revsent.cli.shared import Choice, Run, option
 
 
@@ -16,7 +16,7 @@ def command(
 
     model = choice.load(run)
     if as_json:
-        shared.write_json(inspect(model, top))
+        ends.write_json(inspect(model, top))
     else:
         from revsent.report.models import show_inspection
 

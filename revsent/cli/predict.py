@@ -1,7 +1,7 @@
 import sys
 from typing import Annotated
 
-from revsent.cli import shared
+from revsent.cli import ends, shared
 from revsent.cli.shared import Choice, Run, Source, option
 from revsent.errors import RevsentError
 from revsent.options import Format
@@ -37,13 +37,13 @@ def command(
 
     if format == Format.SVMLIGHT:
         raise RevsentError("--format svmlight is for featurize. Use table, tsv, csv or jsonl.")
-    tables = shared.open_inputs(texts, inputs, source, run)
+    tables = ends.open_inputs(texts, inputs, source, run)
     model, rule = choice.load(run), Rule(threshold, min_confidence)
     rule.check(model.classes)
     format = format or (Format.TABLE if sys.stdout.isatty() else None)
     layout, first = Layout(format, not no_text, explain, not keep_formulas), None
     for table in tables:
-        columns = shared.text_columns(table, source, run, from_file=bool(inputs))
+        columns = ends.text_columns(table, source, run, from_file=bool(inputs))
         if format == Format.TABLE:
             from revsent.report.predictions import show_predictions
 
@@ -51,11 +51,11 @@ def command(
             continue
         output = output_for(model, rule, table, columns, layout)
         if first is None:
-            shared.write((first := output).heading)
+            ends.write((first := output).heading)
         elif (type(output), output.heading) != (type(first), first.heading):
             raise RevsentError(
                 f"{table.name}: its columns differ from those of {first.table.name}. "
                 "Pass --format jsonl, or score it by itself."
             )
         for data in forked_map(output.answer, table.batches, run.jobs):
-            shared.write(data)
+            ends.write(data)

@@ -1,10 +1,10 @@
-"""Options that several commands take, and the steps that follow from them."""
+"""Options that several commands take."""
 
 import inspect
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "revsent-model.json"
 MODEL_VARIABLE = "REVSENT_MODEL"
-_DATA_ENDINGS = "csv tsv txt json jsonl ndjson gz bz2 xz zip xlsx xls ods parquet".split()
 
 
 def option(help: str, *names: str, metavar: str | None = None, **more: Any) -> Any:
     return Option(*names, help=help, metavar=metavar, show_default=False, **more)
 
 
+Many = list[str] | None  # an option that can repeat
 Sources = Annotated[
     list[str],
     Argument(
@@ -63,16 +63,10 @@ MinWordLength = Annotated[
 
 @dataclass(frozen=True)
 class Source:
-    text_column: Annotated[
-        list[str] | None, option("The reviews' column; repeat to join.", metavar="NAME|N")
-    ] = None
-    label_column: Annotated[str | None, option("The labels' column.", metavar="NAME|N")] = None
-    positive: Annotated[list[str] | None, option("Labels that are positive.", metavar="LABEL")] = (
-        None
-    )
-    negative: Annotated[list[str] | None, option("Labels that are negative.", metavar="LABEL")] = (
-        None
-    )
+    text_column: Annotated[Many, option("The text column; can repeat.", metavar="NAME|N")] = None
+    label_column: Annotated[str | None, option("The label column.", metavar="NAME|N")] = None
+    positive: Annotated[Many, option("Labels that are positive.", metavar="LABEL")] = None
+    negative: Annotated[Many, option("Labels that are negative.", metavar="LABEL")] = None
     scale: Annotated[str | None, option("The ratings' scale.", metavar="LOW-HIGH")] = None
     encoding: Annotated[str | None, option("The text's encoding.", metavar="NAME")] = None
     delimiter: Annotated[str | None, option("The separator between cells.", metavar="CHAR")] = None
@@ -159,96 +153,6 @@ class Choice:
         from_variable = not self.model and os.environ.get(MODEL_VARIABLE)
         run.note(f"model: {self.name}" + (f" (from ${MODEL_VARIABLE})" if from_variable else ""))
         return model
-
-
-def open_inputs(
-    texts: list[str] | None, inputs: list[str] | None, source: Source, run: Run
-) -> Iterator["Table"]:
-    """Arguments, else the sources of -i, else the lines of standard input."""
-    if texts and inputs:
-        raise RevsentError("Give reviews as arguments or with -i, not both.")
-    if inputs:
-        return source.open(inputs)
-    if source.text_column or source.delimiter:
-        raise RevsentError(
-            "--text-column and --delimiter are for tables. Name one with -i, or -i - for standard input."
-        )
-    if texts and texts != ["-"]:
-        from revsent.files.table import lines_table
-        from revsent.reviews import Texts
-
-        if all(
-            os.path.isfile(text) and text.lower().rpartition(".")[2] in _DATA_ENDINGS
-            for text in texts
-        ):
-            raise RevsentError(
-                f"{texts[0]} is a file, and arguments are reviews. To read it, use -i {texts[0]}"
-            )
-        typed = [
-            os.fsencode(text).decode(errors="replace") for text in texts
-        ]  # right in any locale
-        return iter([lines_table("arguments", Texts.of(typed).batches())])
-    from revsent.files.sources import open_lines
-
-    if os.isatty(0):
-        run.note("Waiting for text: type one review a line, and Ctrl-D to finish.")
-    return iter([open_lines(source.encoding)])
-
-
-def text_columns(table: "Table", source: Source, run: Run, from_file: bool) -> list[int]:
-    """Choose the reviews' columns, and say which. An empty pipe is no fault, but an empty file is."""
-    if not from_file:
-        return [0]
-    from revsent.files.columns import text_columns
-
-    table.require_rows()
-    run.note_columns(table, columns := text_columns(table, source.reading.text_columns))
-    return columns
-
-
-def write(data: bytes) -> None:
-    """To standard output at once, so that a slow stream is answered line by line."""
-    if sys.stdout.isatty():
-        data = visible(data.decode(), keep="\t\n").encode()
-    pending = memoryview(data)
-    while pending:  # unbuffered output may take only a part
-        pending = pending[sys.stdout.buffer.write(pending) or 0 :]
-    sys.stdout.buffer.flush()
-
-
-def write_json(result: Any) -> None:
-    import json
-
-    from revsent.files.writers import json_bytes
-
-    write(json_bytes(json.dumps(_plain(asdict(result)), ensure_ascii=False, indent=2) + "\n"))
-
-
-def _plain(value: Any) -> Any:
-    """Named tuples as objects."""
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, dict):
-        return {key: _plain(inner) for key, inner in value.items()}
-    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
-
-
-def check_report(path: str | None, sources: Sequence[str], choice: Choice) -> None:
-    from revsent.files.saving import check_output
-
-    if path is not None:
-        check_output(path, [*sources, choice.path])
-        if os.path.exists(path) and not path.lower().endswith((".html", ".htm")):
-            raise RevsentError(
-                f"{path}: it exists and is not an .html file. Choose another --report path."
-            )
-
-
-def write_report(path: str, page: str, run: Run) -> None:
-    from revsent.files.saving import save_atomically
-
-    save_atomically(path, page.encode(errors="replace"))
-    run.note(f"report: {path}")
 
 
 def flattened(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from revsent.cli import shared
+from revsent.cli import ends, shared
 from revsent.cli.shared import Choice, Run, Source, option
 from revsent.options import DateOrder, Period
 
@@ -38,13 +38,13 @@ def command(
     from revsent.files.table import joined
     from revsent.model import Rule
 
-    shared.check_report(report, sources, choice)
+    ends.check_report(report, sources, choice)
     model, rule = choice.load(run), Rule(min_confidence=min_confidence)
     rule.check(model.classes)
 
     def batches() -> Iterator[Batch]:
         for table in source.open(sources):
-            columns = shared.text_columns(table, source, run, from_file=True)
+            columns = ends.text_columns(table, source, run, from_file=True)
             groups = [find_column(table, name, "--by") for name in by or ()]
             for rows in table.batches:
                 yield joined(rows, columns, table.name), [rows.column(index) for index in groups]
@@ -62,11 +62,11 @@ def command(
     if report:
         from revsent.report.pages import summary_page
 
-        shared.write_report(
+        ends.write_report(
             report, summary_page(summary, choice.name, list(map(name_of, sources))), run
         )
     if as_json:
-        shared.write_json(summary)
+        ends.write_json(summary)
     else:
         from revsent.report.summary import show_summary
 

@@ -5,6 +5,7 @@ import json
 import os
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -35,7 +36,8 @@ def _find(name: str, paths: tuple[str, ...], fetch: bool) -> Path:
                 continue
     if fetch:
         raise RevsentError(
-            f"--encoder {quoted(name, 200)}: not a folder, and {paths[0]} could not be fetched from the hub."
+            f"--encoder {quoted(name, 200)}: it is not a folder, and {paths[0]} could not be "
+            "fetched from the hub. Check the name and the network."
         )
     raise RevsentError(
         f"This model needs the encoder {quoted(name, 200)}, which is not on this machine. "
@@ -63,9 +65,8 @@ class _Network:
         """The sum of the pieces' vectors, for windows of one length."""
         ids = np.array(windows, np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        states = self.session.run(
-            None, {each.name: feed[each.name] for each in self.session.get_inputs()}
-        )[0]
+        inputs = {each.name: feed[each.name] for each in self.session.get_inputs()}
+        states = self.session.run(None, inputs)[0]
         return states.sum(axis=1, dtype=float)  # type: ignore[no-any-return]
 
     def encode(self, texts: list[str]) -> Floats:
@@ -74,12 +75,8 @@ class _Network:
         for row, text in enumerate(texts):
             first, *body, last = self.tokenizer.encode(text).ids
             count = max(-(-len(body) // (WINDOW - 2)), 1)
-            for part in range(count):
-                window = [
-                    first,
-                    *body[len(body) * part // count : len(body) * (part + 1) // count],
-                    last,
-                ]
+            for start, end in pairwise(len(body) * part // count for part in range(count + 1)):
+                window = [first, *body[start:end], last]
                 by_length.setdefault(len(window), []).append((row, window))
         vectors = np.zeros((len(texts), self.width))
         for length, group in sorted(by_length.items()):
@@ -129,8 +126,8 @@ class Encoder:
     def check(self, name: str, checksum: str) -> None:
         if checksum != self.checksum:
             raise RevsentError(
-                f"The encoder {quoted(name, 200)} is not the one that this model was trained with: its "
-                "checksum differs. Pass --encoder with the original, or train again."
+                f"The encoder {quoted(name, 200)} is not the one this model was trained with: "
+                "its checksum differs. Pass --encoder with the original, or train again."
             )
 
     def transform(self, tokens: Tokenized) -> Floats:

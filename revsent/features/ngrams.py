@@ -95,9 +95,7 @@ class Ngrams:
         first = np.concatenate([[0], last[:-1] + 1])
         sizes = last - first + 1
         if len(last) != len(self.names) or sizes.max() > LONGEST_PHRASE or not initials.all():
-            raise ValueError(
-                f"a term is not 1 to {LONGEST_PHRASE} words with single spaces between"
-            )
+            raise ValueError(f"a term is not 1 to {LONGEST_PHRASE} words, singly spaced")
         keys, has_word = words.take(first), wordy.take(first)
         for extra in range(1, sizes.max()):
             longer = (sizes > extra).nonzero()[0]
@@ -107,9 +105,8 @@ class Ngrams:
         if not np.diff(np.sort(keys)).all():
             raise ValueError("a term occurs twice")
 
-        sizes[words.take(first + 1, mode="clip") == _GAP] = (
-            1  # a negated word stands in a word's slot
-        )
+        negated = words.take(first + 1, mode="clip") == _GAP
+        sizes[negated] = 1  # it stands in a word's slot
         index = TermIndex(keys, int(sizes.max()))
         has_word = np.append(has_word, False)
         has_word[index.table.find(np.concatenate([keys_of(_SIGNS), _MARKS]))] = True

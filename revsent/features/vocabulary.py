@@ -54,7 +54,7 @@ def _count_words(corpus: Corpus) -> tuple[_Terms, _Terms]:
 def _count_phrases(corpus: Corpus, words: Ints, size: int, min_uses: int) -> _Terms:
     """Phrases of these words. Each is packed into a number, so that sorting groups its uses."""
     bits = len(words).bit_length()
-    rank = np.zeros(len(corpus.words), np.uint32 if bits * size <= 32 else np.int64)
+    rank: Ints = np.zeros(len(corpus.words), np.uint32 if bits * size <= 32 else np.int64)
     rank[words] = np.arange(1, len(words) + 1)
     codes, filled = np.empty(len(corpus.ids), rank.dtype), 0
     for start in range(0, len(corpus.ids), BATCH_TOKENS):
@@ -101,9 +101,9 @@ class Vocabulary:
         self.sizes = np.concatenate([np.full(*terms.words.shape) for terms in self._kinds])
 
     def trust(self) -> Floats:
-        """How much say each term has. In short texts, phrases mostly repeat what their words say."""
+        """How much say each term has. In short texts, phrases mostly repeat their words."""
         length = len(self._corpus.ids) / len(self._corpus.fingerprints)
-        return float(min((length / 300) ** 0.4, 0.9)) ** (self.sizes - 1.0)
+        return np.asarray(min((length / 300) ** 0.4, 0.9) ** (self.sizes - 1.0))
 
     def matrix(self, rows: Ints) -> Matrix:
         """x for these texts of the corpus, in this order."""
@@ -119,12 +119,14 @@ class Vocabulary:
     def strongest(self, weights: Floats, most: int) -> Ints:
         """The columns that would be missed most: those that are heavy and often used."""
         worth = np.abs(weights).max(axis=1) * np.sqrt(self.uses)
-        least = np.sort(worth)[-most] if most < len(worth) else 0
-        return (worth >= least).nonzero()[0][:most]
+        least = np.sort(worth)[-most] if most < len(worth) else -1
+        kept = worth > least
+        kept[np.flatnonzero(worth == least)[: most - np.count_nonzero(kept)]] = True
+        return np.flatnonzero(kept)
 
     def spell(self, columns: Ints) -> list[str]:
         """The terms of these columns, which are in rising order."""
-        words, names, start = np.array(self._corpus.words, object), [], 0
+        words, names, start = np.array(self._corpus.words, object), list[str](), 0
         for terms in self._kinds:
             mine = columns[(columns >= start) & (columns < start + len(terms.keys))] - start
             spelled = map(" ".join, zip(*words[terms.words[mine].T].tolist(), strict=True))

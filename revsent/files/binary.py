@@ -7,7 +7,7 @@ from revsent.errors import RevsentError, import_extra, listed
 from revsent.files.headers import SEARCHED_ROWS, find_header
 from revsent.files.names import is_text_name
 from revsent.files.streams import reading
-from revsent.files.table import BATCH_ROWS, Columns, Rows, Table, in_batches
+from revsent.files.table import BATCH_ROWS, Columns, Rows, Table, empty_table, in_batches
 from revsent.reviews import as_string
 
 
@@ -20,7 +20,7 @@ def read_excel(name: str, file: IO[bytes], named: tuple[str, ...]) -> Table:
         if (rows := book.get_sheet_by_name(title).to_python())
     }
     if not sheets:
-        return Table(name, None, 1, iter(()))
+        return empty_table(name)
     headers = {
         title: find_header([list(map(as_string, row)) for row in rows[:SEARCHED_ROWS]], named)
         for title, rows in sheets.items()

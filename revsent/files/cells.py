@@ -111,9 +111,9 @@ class Cells(Rows):
         filled = extra[~self._texts(*self.spans(extra)).blank()]
         return int(rows[filled[0]]) if len(filled) else None
 
-    def is_standard(self, width: int) -> bool:
+    def is_standard(self, delimiter: str, width: int) -> bool:
         """Whether any CSV reader would find these same cells in the bytes as they are."""
-        if self.malformed.any() or (self.widths != width).any():
+        if delimiter != self.delimiter or self.malformed.any() or (self.widths != width).any():
             return False
         wrapped = self.spans(np.arange(len(self.ends)))[2]
         opens = self.array[self.starts[:-1]] == QUOTE

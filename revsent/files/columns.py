@@ -86,8 +86,8 @@ def find_column(table: Table, wanted: str, flag: str) -> int:
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return int(wanted) - 1
     raise RevsentError(
-        f"{table.name}: there is no column {quoted(wanted)}. Give {flag} one of {listed(names, 30)}, "
-        "or its number."
+        f"{table.name}: there is no column {quoted(wanted)}. Give {flag} one of "
+        f"{listed(names, 30)}, or its number."
     )
 
 
@@ -101,7 +101,8 @@ def _only(table: Table, columns: Sequence[Column], what: str) -> int:
             + (", which can be repeated to join them." if what == "text" else ".")
         )
     raise (NoLabels if what == "label" else RevsentError)(
-        f"{table.name}: found no {what} column among {listed(table.names, 30)}. Name it with --{what}-column."
+        f"{table.name}: found no {what} column among {listed(table.names, 30)}. "
+        f"Name it with --{what}-column."
     )
 
 
@@ -116,16 +117,11 @@ def text_columns(table: Table, wanted: Sequence[str]) -> list[int]:
         best = [column for column in columns if ranks[column.index] == rank]
         if rank == 0 and len(best) == 1 and not (best[0].values and best[0].words < 0.5):
             return [best[0].index]
-        best = [
-            column for column in best if (column.words >= 1 if rank in (0, 1) else column.is_prose)
-        ]
+        best = [each for each in best if (each.words >= 1 if rank in (0, 1) else each.is_prose)]
         if best:  # a column with a third of the words of another is a title or a name
             bulk = [column.words * len(column.values) ** 0.5 for column in best]
-            return [
-                _only(
-                    table, [c for c, n in zip(best, bulk, strict=True) if 3 * n > max(bulk)], "text"
-                )
-            ]
+            long = [column for column, n in zip(best, bulk, strict=True) if 3 * n > max(bulk)]
+            return [_only(table, long, "text")]
     worded = [column for column in columns if column.words >= 1 and ranks[column.index] is not None]
     return [_only(table, [c for c in worded if not c.is_categories] or worded, "text")]
 

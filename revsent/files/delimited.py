@@ -78,8 +78,8 @@ def find_delimiter(head: bytes) -> str:
 
 def _unclosed(name: str, line: int) -> RevsentError:
     return RevsentError(
-        f"{name}, line {line:,}: a quote opens here and is not closed properly, so it would swallow "
-        'the rows after it. Close it, or write a quote inside text as "".'
+        f"{name}, line {line:,}: a quote opens here and is not closed properly, so it would "
+        'swallow the rows after it. Close it, or write a quote inside text as "".'
     )
 
 
@@ -102,11 +102,9 @@ def _batches(
         yield cells
         held, line = data[cells.size :], line + cells.line_of(cells.size)
         if held and (not block or len(held) > MAX_ROW_BYTES):
-            raise (
-                _unclosed(name, line)
-                if held.count(b"\n") > 1 or not block
-                else too_long(f"{name}, line {line:,}")
-            )
+            if block and held.count(b"\n") <= 1:
+                raise too_long(f"{name}, line {line:,}")
+            raise _unclosed(name, line)
 
 
 def read_delimited(

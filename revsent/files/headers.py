@@ -44,11 +44,8 @@ def _is_header(row: list[str], below: list[list[str]], named: tuple[str, ...]) -
     votes = 0
     for index, cell in enumerate(row):
         values = _column(below, index)
-        if (
-            values
-            and cell.strip()
-            and (all(map(_is_value, values)) or len(set(values)) <= len(values) / 3)
-        ):
+        is_typed = all(map(_is_value, values)) or len(set(values)) <= len(values) / 3
+        if values and cell.strip() and is_typed:
             votes += -1 if (_is_value(cell) and cell != "y") or cell in values else 1
     return votes > 0 or (votes == 0 and all(len(cell) < 30 and not _is_value(cell) for cell in row))
 
@@ -90,9 +87,8 @@ def find_header(rows: list[list[str]], named: tuple[str, ...]) -> Header:
         return Header(None, max(map(len, rows), default=1), 0)
     width = max(Counter(len(row) for row in rows if _filled(row)).items(), key=lambda n: n[::-1])[0]
     top = _top_row(rows, width, named)
-    if (len(rows[top]) == 1 < width and not is_text_name(rows[top][0])) or not _is_header(
-        rows[top], rows[top + 1 :], named
-    ):
+    is_title = len(rows[top]) == 1 < width and not is_text_name(rows[top][0])
+    if is_title or not _is_header(rows[top], rows[top + 1 :], named):
         return Header(None, width, 0)
 
     extra = 0

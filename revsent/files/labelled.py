@@ -10,7 +10,8 @@ from revsent.arrays import Bools, Ints
 from revsent.errors import RevsentError, counted
 from revsent.files.columns import label_column, text_columns
 from revsent.files.table import Rows, Table, joined
-from revsent.labels import label_reviews, merge, rating_of, tidy
+from revsent.labels import rating_of, tidy
+from revsent.labels.assign import label_reviews, merge
 from revsent.options import Labelling, Reading
 from revsent.parallel import ordered_map
 from revsent.reviews import Places, Reviews, Texts
@@ -71,7 +72,7 @@ def read_reviews(
     classes: tuple[str, ...] | None = None,
     on_columns: OnColumns = lambda *_: None,
 ) -> Reviews:
-    """Sources that label alike are judged together, so one file of five-star reviews is no puzzle."""
+    """Sources that label alike are judged together, so a file of only 5 stars is no puzzle."""
     read = [_read(number, table, how, on_columns) for number, table in enumerate(tables)]
     names = [source.name for source in read]
     groups: dict[str | None, list[tuple[_Source, float | None]]] = {}
@@ -91,7 +92,7 @@ def read_reviews(
         sizes = [len(source.labels) for source in alike]
         rows = np.concatenate([source.rows for source in alike])
         places = Places(names, np.repeat([source.number for source in alike], sizes), rows)
-        texts = Texts.concatenate([source.texts for source in alike])
+        texts = alike[0].texts if len(alike) == 1 else Texts.concatenate(s.texts for s in alike)
         labels = [label for source in alike for label in source.labels]
         parts.append(label_reviews(texts, labels, places, labelling, alike[0].column, classes))
     return merge(parts)

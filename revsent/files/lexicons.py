@@ -38,22 +38,13 @@ def read_lexicon(paths: Sequence[str]) -> tuple[list[str], list[str]]:
     """The positive and the negative words of these files, or of folders with the two lists."""
     entries = []
     for path in paths or [str(bundled("lexicons"))]:
-        if os.path.isdir(path):
-            files = [
-                str(file)
-                for file in sorted(Path(path).glob("*.txt"))
-                if re.match("(?i)pos|neg", file.name)
-            ]
-        else:
-            files = [path]
-        entries += [
-            entry for file in files for entry in _entries(file) if _USABLE.fullmatch(entry[0])
-        ]
+        inside = (file for file in Path(path).glob("*.txt") if re.match("(?i)pos|neg", file.name))
+        for file in sorted(map(str, inside)) if os.path.isdir(path) else [path]:
+            entries += [entry for entry in _entries(file) if _USABLE.fullmatch(entry[0])]
     if not entries:
         raise RevsentError(
             f"{paths[0]}: no words found. Give --lexicon a word<TAB>score file, or a folder with "
             "positive.txt and negative.txt."
         )
-    return sorted({w for w, score in entries if score > 0}), sorted(
-        {w for w, score in entries if score < 0}
-    )
+    positive = {word for word, score in entries if score > 0}
+    return sorted(positive), sorted({word for word, score in entries if score < 0})

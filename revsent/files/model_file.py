@@ -14,7 +14,7 @@ from revsent.features import DenseSet, Features
 from revsent.features.counts import Counts
 from revsent.features.ngrams import Ngrams
 from revsent.files.saving import check_output, save_atomically
-from revsent.files.streams import reading
+from revsent.files.streams import first_bytes
 from revsent.fingerprints import Seen
 from revsent.maths.logistic import Linear
 from revsent.model import Model
@@ -38,14 +38,9 @@ _TRAINING: dict[str, Any] = {
 
 def _fits(value: Any, shape: Any) -> bool:
     if isinstance(shape, list):
-        inner = shape[0]
-        if type(value) is not list:
-            return False
-        return (
-            set(map(type, value)) <= set(inner)
-            if isinstance(inner, tuple)
-            else all(_fits(v, inner) for v in value)
-        )
+        if type(value) is list and isinstance(shape[0], tuple):  # the long lists, quickly
+            return set(map(type, value)) <= set(shape[0])
+        return type(value) is list and all(_fits(each, shape[0]) for each in value)
     if isinstance(shape, dict):
         return type(value) is dict and all(
             _fits(value.get(key), inner) for key, inner in shape.items()
@@ -64,9 +59,8 @@ def _numbers(document: dict[str, Any], key: str, shape: tuple[int, ...]) -> Floa
     for _ in shape:
         nested = [nested]
     values = _get(document, key, nested)
-    if (len(shape) == 2 and set(map(len, values)) != {shape[1]}) or np.shape(
-        array := np.array(values, float)
-    ) != shape:
+    ragged = len(shape) == 2 and set(map(len, values)) != {shape[1]}
+    if ragged or (array := np.array(values, float)).shape != shape:
         raise ValueError(f'"{key}" must hold {" × ".join(map(str, shape))} numbers')
     if not np.abs(array).max() < LARGEST_WEIGHT:
         raise ValueError(f'"{key}" holds a number that is not finite')
@@ -83,8 +77,8 @@ def _features(entries: list[dict[str, Any]]) -> Features:
             ngrams = Ngrams(_get(entry, "vocabulary", [(str,)]))
             ngrams.index  # noqa: B018 - building it checks the terms
         elif kind == Counts.kind:
-            lists = (_get(entry, key, [(str,)]) for key in ("positive", "negative"))
-            dense.append(Counts(*lists, min_word_length=_get(entry, "min_word_length", (int,), 1)))
+            positive, negative = (_get(entry, key, [(str,)]) for key in ("positive", "negative"))
+            dense.append(Counts(positive, negative, _get(entry, "min_word_length", (int,), 1)))
         else:
             from revsent.features.encoder import Encoder
 
@@ -122,16 +116,15 @@ def _refuse_constant(name: str) -> None:
     raise ValueError(f"it holds {name}, which is not finite")
 
 
+def _within_limit(data: bytes, path: str) -> bytes:
+    if len(data) > MAX_MODEL_BYTES:
+        raise RevsentError(f"{path}: the model is over the limit of {MAX_MODEL_BYTES >> 20} MB.")
+    return data
+
+
 def read_model(path: str) -> Model:
     """Loading runs no code and fetches nothing."""
-    with reading(path), open(path, "rb") as file:
-        data = file.read(
-            min(os.fstat(file.fileno()).st_size or MAX_MODEL_BYTES, MAX_MODEL_BYTES) + 1
-        )
-    if len(data) > MAX_MODEL_BYTES:
-        raise RevsentError(
-            f"{path}: it is over the limit of {MAX_MODEL_BYTES >> 20} MB for a model."
-        )
+    data = _within_limit(first_bytes(path, MAX_MODEL_BYTES + 1), path)
     try:
         document = json.loads(data, parse_constant=_refuse_constant)
         if type(document) is not dict:
@@ -175,22 +168,17 @@ def check_replaceable(path: str) -> None:
     check_output(path, [])
     if not os.path.exists(path):
         return
-    with reading(path), open(path, "rb") as file:
-        head = file.read(4096)
+    head = first_bytes(path, 4096)
     if head and not re.match(rb'\{\n  "format": 1,\n  "classes": .*\n  "training"', head):
         try:
             read_model(path)
         except RevsentError:
             raise RevsentError(
-                f"{path}: it exists and is not a model that revsent can read, so it was left alone. "
-                "Choose another path with -o, or remove it."
+                f"{path}: it exists and is not a model that revsent can read, so it was left "
+                "alone. Choose another path with -o, or remove it."
             ) from None
 
 
 def write_model(model: Model, path: str) -> None:
     check_replaceable(path)
-    if len(data := as_json(model)) > MAX_MODEL_BYTES:
-        raise RevsentError(
-            f"{path}: the model would be over the limit of {MAX_MODEL_BYTES >> 20} MB."
-        )
-    save_atomically(path, data)
+    save_atomically(path, _within_limit(as_json(model), path))

@@ -35,17 +35,12 @@ class Output(ABC):
     def __init__(
         self, model: Model, rule: Rule, table: Table, columns: Sequence[int], layout: Layout
     ) -> None:
-        self.model, self.rule, self.table, self.columns, self.layout = (
-            model,
-            rule,
-            table,
-            columns,
-            layout,
-        )
+        self.model, self.rule, self.layout = model, rule, layout
+        self.table, self.columns = table, columns
         self.kept = [index for index in range(table.width) if layout.text or index not in columns]
 
     def answer(self, rows: Rows) -> bytes:
-        """Score a batch and format it. Several threads call this at once."""
+        """Score a batch and format it. Workers call this side by side."""
         texts = joined(rows, self.columns, self.table.name)
         if not self.layout.explain:
             return self.format(rows, texts, self.model.score(texts, self.rule), None)
@@ -69,9 +64,13 @@ def _reasons(why: "Explainer") -> list[str]:
 
 def _appended(pieces: bytes, sizes: Ints, more: list[bytes]) -> tuple[bytes, Ints]:
     lengths = np.fromiter(map(len, more), np.intp)
-    return inserted(
-        np.frombuffer(pieces, np.uint8), sizes.cumsum(), b"".join(more), lengths
-    ), sizes + lengths
+    woven = inserted(np.frombuffer(pieces, np.uint8), sizes.cumsum(), b"".join(more), lengths)
+    return woven, sizes + lengths
+
+
+def _as_json(contributions: list[tuple[str, float]]) -> str:
+    objects = [f'{{"term": {encode_basestring(t)}, "value": {v!r}}}' for t, v in contributions]
+    return f"[{', '.join(objects)}]"
 
 
 class LineOutput(Output):
@@ -100,7 +99,7 @@ class TableOutput(Output):
         self, model: Model, rule: Rule, table: Table, columns: Sequence[int], layout: Layout
     ) -> None:
         super().__init__(model, rule, table, columns, layout)
-        delimiter = {None: table.delimiter, Format.CSV: ",", Format.TSV: "\t"}[layout.format]  # type: ignore[index]
+        delimiter = writers.DELIMITERS.get(layout.format or "", table.delimiter)
         self.writer = writers.TableWriter(table, self.kept, delimiter, layout.neutralise)
         self.heading = self.writer.header(
             ["predicted", "probability", *["explanation"] * layout.explain]
@@ -123,11 +122,10 @@ class JsonOutput(Output):
         labels = list(map(encode_basestring, said.answers))
         chances = [list(map(repr, column)) for column in said.probabilities.T.tolist()]
         by_class = writers.json_template(said.classes, "{")
+        chance = chances[1] if len(chances) == 2 else map(repr, said.probability.tolist())
         added: dict[str, Iterable[str]] = {
             "predicted": map(labels.__getitem__, said.codes.tolist()),
-            "probability": chances[1]
-            if len(chances) == 2
-            else map(repr, said.probability.tolist()),
+            "probability": chance,
             "z": map(repr, said.z.tolist()),
             "probabilities": map(by_class.__mod__, zip(*chances, strict=True)),
         }
@@ -135,14 +133,7 @@ class JsonOutput(Output):
             added["text"] = map(encode_basestring, texts.strings())
         if why:
             added["bias"] = map(repr, why.bias)
-            added["contributions"] = (
-                "["
-                + ", ".join(
-                    [f'{{"term": {encode_basestring(t)}, "value": {v!r}}}' for t, v in parts]
-                )
-                + "]"
-                for parts in why.contributions()
-            )
+            added["contributions"] = map(_as_json, why.contributions())
         return writers.json_lines(self.table, rows, self.kept, added)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from revsent.errors import RevsentError
-from revsent.files.streams import MAX_ROW_BYTES, decode, reading, too_long
+from revsent.files.streams import MAX_ROW_BYTES, decode, first_bytes, reading, too_long
 from revsent.files.table import Columns, Rows, Table, in_batches, lines_table
 from revsent.labels import POLARITY_WORDS, tidy
 from revsent.reviews import Texts
@@ -40,13 +40,7 @@ def read_fasttext(name: str, blocks: Iterable[bytes]) -> Table:
 
 def read_text(path: str, encoding: str | None) -> str:
     """A small text file, whole."""
-    with reading(path), open(path, "rb") as file:
-        data = (
-            file.read(MAX_ROW_BYTES + 1)
-            if os.fstat(file.fileno()).st_size > MAX_ROW_BYTES
-            else file.read()
-        )
-    if len(data) > MAX_ROW_BYTES:
+    if len(data := first_bytes(path, MAX_ROW_BYTES + 1)) > MAX_ROW_BYTES:
         raise too_long(path)
     return b"".join(decode(path, [data], encoding)).decode()
 
@@ -63,7 +57,7 @@ def read_folders(name: str, encoding: str | None) -> Table:
     classes = [folder for folder in folders if tidy(folder.name) in POLARITY_WORDS]
     if not classes:
         raise RevsentError(
-            f"{name}: this is a directory with no pos/ and neg/ folders in it. Name the files to read."
+            f"{name}: this directory has no pos/ and neg/ folders in it. Name the files to read."
         )
     rows = (
         (f"{folder.name}/{file.name}", read_text(file.path, encoding).rstrip("\r\n"), folder.name)

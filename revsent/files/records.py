@@ -97,13 +97,15 @@ def _scan(name: str, blocks: Iterable[bytes], in_array: bool) -> Iterator[Batch]
             at = getattr(fault, "pos", position)
             cut_short = "Unterminated" in str(fault) or "\n" not in text[at:].rstrip()
             if not (more and cut_short):
+                line += text.rstrip().count("\n", 0, at)
+                reason = getattr(fault, "msg", "a number is too long")
                 raise RevsentError(
-                    f"{name}, line {line + text.count(chr(10), 0, min(at, len(text.rstrip()))):,}: this is not valid JSON "
-                    f"({getattr(fault, 'msg', 'a number is too long')}). Correct it, or export it again."
+                    f"{name}, line {line:,}: this is not valid JSON ({reason}). "
+                    "Correct it, or export it again."
                 )
         line, text = line + text.count("\n", 0, position), text[position:]
         wait = 2 * len(text) if len(text) > 1 << 16 else 0
-        if len(text) > (MAX_ROW_BYTES if count or in_array else MAX_DOCUMENT_BYTES // 2):
+        if len(text) > (MAX_ROW_BYTES if count or in_array else MAX_DOCUMENT_BYTES):
             raise too_long(f"{name}, line {line:,}")
     if not closed:
         raise RevsentError(f"{name}: the JSON array is never closed, so the file was cut short.")
@@ -112,14 +114,9 @@ def _scan(name: str, blocks: Iterable[bytes], in_array: bool) -> Iterator[Batch]
 def _unwrap(document: dict[str, Any]) -> list[Any] | None:
     """The rows of `{"reviews": [...]}`, or of a data frame written column by column."""
     values = list(document.values())
-    if isinstance(names := document.get("columns"), list) and isinstance(
-        document.get("data"), list
-    ):
-        return [
-            dict(zip(map(str, names), row, strict=False))
-            for row in document["data"]
-            if isinstance(row, list)
-        ]
+    names, data = document.get("columns"), document.get("data")
+    if type(names) is list and type(data) is list and all(type(row) is list for row in data):
+        return [dict(zip(map(str, names), row, strict=False)) for row in data]
     if values and all(type(value) is dict and value for value in values):
         if all(map(str.isdigit, document)):
             return values
@@ -140,7 +137,7 @@ def _objects(name: str, head: bytes, blocks: Iterator[bytes]) -> Iterator[Batch]
     batches = (batch for batch in _scan(name, chain([head], blocks), in_array) if batch[0])
     first = next(batches, ([], []))
     lone = first[0][0] if len(first[0]) == 1 and not in_array else None
-    if type(lone) is dict and not any(map(is_text_value, lone.items())) and (rows := _unwrap(lone)):
+    if type(lone) is dict and not any(map(_is_review, lone.items())) and (rows := _unwrap(lone)):
         if not (second := next(batches, None)):
             for start in range(0, len(rows), BATCH_ROWS):
                 part = rows[start : start + BATCH_ROWS]
@@ -151,24 +148,23 @@ def _objects(name: str, head: bytes, blocks: Iterator[bytes]) -> Iterator[Batch]
     yield from batches
 
 
-def is_text_value(field: tuple[str, Any]) -> bool:
+def _is_review(field: tuple[str, Any]) -> bool:
     return type(field[1]) is str and is_text_name(field[0])
 
 
-def read_json(name: str, head: bytes, blocks: Iterator[bytes]) -> Table:
-    def as_objects(batch: Batch) -> Batch:
-        values, written = batch
-        if not all(type(value) is dict for value in values):
-            for row, value in enumerate(values):
-                if type(value) is not dict:
-                    if type(value) is not str and value is not None:
-                        raise RevsentError(
-                            f"{name}: each JSON row must be an object or a string, not {quoted(written[row])}."
-                        )
-                    values[row], written[row] = {"text": value}, f'{{"text": {written[row]}}}'
-        return batch
+def _as_objects(name: str, values: list[Any], written: list[str]) -> Batch:
+    """A row that is a bare string is an object with only a text."""
+    for row in [row for row, value in enumerate(values) if type(value) is not dict]:
+        if not isinstance(values[row], str | None):
+            raise RevsentError(
+                f"{name}: each JSON row must be an object or a string, not {quoted(written[row])}."
+            )
+        values[row], written[row] = {"text": values[row]}, f'{{"text": {written[row]}}}'
+    return values, written
 
-    batches = map(as_objects, _objects(name, head, blocks))
+
+def read_json(name: str, head: bytes, blocks: Iterator[bytes]) -> Table:
+    batches = (_as_objects(name, *batch) for batch in _objects(name, head, blocks))
     first = next(batches)
     paths = paths_in(first[0])
     rows: Iterator[Rows] = (Records(*batch, paths) for batch in chain([first], batches))

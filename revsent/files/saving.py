@@ -22,9 +22,7 @@ def check_output(path: str, inputs: Iterable[str]) -> None:
         raise RevsentError(f"{path}: this is not a regular file. Give the name of a file to write.")
     for source in inputs:
         with suppress(OSError):
-            inside = os.path.isdir(source) and os.path.dirname(
-                os.path.dirname(real)
-            ) == os.path.realpath(source)
+            inside = os.path.dirname(os.path.dirname(real)) == os.path.realpath(source)  # pos/x
             if inside or os.path.samestat(os.stat(real), os.stat(0 if source == STDIN else source)):
                 raise RevsentError(
                     f"{path}: this is one of the inputs. Choose another output path."

@@ -20,7 +20,7 @@ from revsent.files.streams import (
     whole_lines,
     zip_member,
 )
-from revsent.files.table import Table
+from revsent.files.table import Table, empty_table
 from revsent.options import Reading
 
 PATIENCE = 0.25  # seconds to wait for more of a piped table, before choosing its columns
@@ -33,11 +33,8 @@ def is_header(line: bytes) -> bool:
     text = line[:4096].decode(errors="ignore").strip()
     for delimiter in DELIMITERS:
         cells = [cell.strip('" ') for cell in text.split(delimiter)]
-        if (
-            len(cells) > 1
-            and any(map(is_text_name, cells))
-            and all(len(c.split()) <= 5 for c in cells)
-        ):
+        are_names = len(cells) > 1 and all(len(cell.split()) <= 5 for cell in cells)
+        if are_names and any(map(is_text_name, cells)):
             return f"{delimiter} " not in text or sum(map(is_column_name, cells)) > 1
     return False
 
@@ -59,11 +56,8 @@ def _read_text(stream: Stream, how: Reading) -> Table:
     blocks = whole_lines(name, chain([head], blocks))
     head = next(blocks, b"")
     first_line = head.lstrip()[:4096].partition(b"\n")[0]
-    if (
-        head.count(b"\n") == 1
-        and is_header(first_line.partition(b"\r")[0])
-        and b"\r" in head.strip()
-    ):
+    is_one_line = head.count(b"\n") == 1 and b"\r" in head.strip()
+    if is_one_line and is_header(first_line.partition(b"\r")[0]):
         raise RevsentError(
             f"{name}: its lines end with CR alone. Save it with LF or CRLF line ends."
         )
@@ -76,11 +70,7 @@ def _read_text(stream: Stream, how: Reading) -> Table:
             delimiter = "\t"
         elif not _is_table(head, first_line, ending, bool(named)):
             return plain.read_lines(name, chain([head], blocks))
-    return (
-        read_delimited(name, head, blocks, delimiter, named)
-        if head
-        else Table(name, None, 1, iter(()))
-    )
+    return read_delimited(name, head, blocks, delimiter, named) if head else empty_table(name)
 
 
 def _is_table(head: bytes, first_line: bytes, ending: str, columns_named: bool) -> bool:
@@ -92,10 +82,8 @@ def _is_table(head: bytes, first_line: bytes, ending: str, columns_named: bool) 
     delimiter = find_delimiter(head).encode() if head else b""
     tight = re.compile(re.escape(delimiter) + rb"(?! )")
     lines = [line for line in head.split(b"\n", 50)[:50] if line.strip()]
-    return (
-        any(map(is_header, lines[:10]))
-        or sum(bool(tight.search(x)) for x in lines) > len(lines) / 2
-    )
+    mostly_tight = sum(bool(tight.search(line)) for line in lines) > len(lines) / 2
+    return mostly_tight or any(map(is_header, lines[:10]))
 
 
 def open_table(source: str, how: Reading) -> Table:
@@ -113,9 +101,8 @@ def open_table(source: str, how: Reading) -> Table:
         file = stream.seekable_file()
         if stream.head.startswith(b"PAR1"):
             return read_parquet(stream.name, file)
-        if stream.head.startswith(b"PK") and _EXCEL_PARTS.isdisjoint(
-            (archive := zipfile.ZipFile(file)).namelist()
-        ):
+        archive = zipfile.ZipFile(file) if stream.head.startswith(b"PK") else None
+        if archive and _EXCEL_PARTS.isdisjoint(archive.namelist()):
             return _read_text(zip_member(stream.name, archive), how)
         file.seek(0)
         return read_excel(stream.name, file, how.text_columns)
@@ -129,6 +116,7 @@ def open_lines(encoding: str | None) -> Table:
     first_line = head[:4096].partition(b"\n")[0]
     if is_header(first_line) or STARTS_JSON.match(head[:4096]):
         raise RevsentError(
-            "Standard input looks like a table or JSON, not one review a line. Add -i - to read it as one."
+            "Standard input looks like a table or JSON, not one review a line. "
+            "Add -i - to read it as one."
         )
     return plain.read_lines(stream.name, chain([head], blocks))

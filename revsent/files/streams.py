@@ -8,6 +8,7 @@ import select
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from itertools import chain
 from typing import IO, Any
 
@@ -44,17 +45,20 @@ def reading(name: str) -> Iterator[None]:
         raise RevsentError(f"{name}: cannot be read: {reason}.") from None
 
 
+def first_bytes(path: str, most: int) -> bytes:
+    with reading(path), open(path, "rb") as file:
+        size = os.fstat(file.fileno()).st_size  # 0 for a pipe; `read` sets aside all it is asked
+        return file.read(min(size or most, most))
+
+
 class Stream(io.RawIOBase):
     """A file or pipe whose first block, `head`, can be looked at before it is read."""
 
     def __init__(self, name: str, file: IO[bytes], patience: float = 0) -> None:
         """`patience` is how many seconds to wait for a slow pipe to fill `head`."""
         self.name, self._file = name, file
-        self._is_pipe = (
-            isinstance(file, io.FileIO)
-            and os.name == "posix"
-            and not stat.S_ISREG(os.fstat(file.fileno()).st_mode)
-        )
+        can_wait = isinstance(file, io.FileIO) and os.name == "posix"
+        self._is_pipe = can_wait and not stat.S_ISREG(os.fstat(file.fileno()).st_mode)
         self.head = self._unread = self._block(patience)
 
     def _block(self, patience: float = 0.002) -> bytes:
@@ -109,7 +113,7 @@ def open_stream(source: str, patience: float = 0) -> Stream:
     stream = Stream(name, file, patience)
     for magic, module in _COMPRESSIONS.items():
         if re.match(magic, stream.head):
-            return Stream(name, __import__(module).open(stream))
+            return Stream(name, import_module(module).open(stream))
     return stream
 
 
@@ -149,7 +153,7 @@ def _guess_encoding(data: bytes) -> str:
     start = max(data.rfind(b"\n", 0, first) + 1, first - 2000)
     sample = data[:4] if data.startswith(_WIDE_MARKS) else data[start : line.end() if line else 0]
     fits = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
-    # Bytes are almost never valid UTF-8 by chance, however odd the text; the others must look right.
+    # Bytes are hardly ever valid UTF-8 by chance, however odd the text. Others must look right.
     likely = [fit.encoding for fit in fits if fit.encoding == "utf_8" or fit.chaos < 0.2]
     return min(likely or ["utf_8"], key=_ENCODINGS.index)
 
@@ -160,13 +164,9 @@ def decode(name: str, blocks: Iterable[bytes], encoding: str | None) -> Iterator
     for block in chain(filter(None, blocks), [b""]):
         data, held = held + block, b""
         if encoding is None and not data.isascii():
-            if (
-                block
-                and data[-1] >= 0x80
-                and len(data) <= MAX_ROW_BYTES
-                and not data.startswith(_WIDE_MARKS)
-            ):
-                held = data  # it may end in the middle of a character
+            may_be_cut = block and data[-1] >= 0x80 and not data.startswith(_WIDE_MARKS)
+            if may_be_cut and len(data) <= MAX_ROW_BYTES:
+                held = data
                 continue
             encoding = _guess_encoding(data)
         if encoding:
@@ -175,11 +175,11 @@ def decode(name: str, blocks: Iterable[bytes], encoding: str | None) -> Iterator
                 text = decoder.decode(data, final=not block)
                 data = data if codecs.lookup(encoding).name == "utf-8" else text.encode()
             except UnicodeError as error:
-                before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+                if isinstance(error, UnicodeDecodeError):
+                    line += count_lines(error.object[: error.start])
                 raise RevsentError(
-                    f"{name}, line {line + before.count(10 if isinstance(before, bytes) else chr(10)):,}: this is not "
-                    f"valid {codecs.lookup(encoding).name}. Pass --encoding with the file's "
-                    "encoding, such as cp1252, cp1251 or gbk."
+                    f"{name}, line {line:,}: this is not valid {codecs.lookup(encoding).name}. "
+                    "Pass --encoding with the file's encoding, such as cp1252, cp1251 or gbk."
                 ) from None
         line += count_lines(data)
         if data:

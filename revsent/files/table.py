@@ -93,9 +93,8 @@ class Table:
         """A distinct name for each column."""
         names: dict[str, None] = {}
         for number, name in enumerate(self.header or [""] * self.width, 1):
-            names[unused(name if self.is_json else name.strip() or f"column_{number}", names)] = (
-                None
-            )
+            wanted = name if self.is_json else name.strip() or f"column_{number}"
+            names[unused(wanted, names)] = None
         return list(names)
 
     def texts(self, columns: Sequence[int]) -> Iterator[Texts]:
@@ -103,9 +102,8 @@ class Table:
 
     def require_rows(self) -> Rows:
         if not self.sample:
-            problem = (
-                "has a header and no rows" if self.header and not self.is_lines else "is empty"
-            )
+            headed = self.header and not self.is_lines
+            problem = "has a header and no rows" if headed else "is empty"
             raise RevsentError(f"{self.name}: it {problem}. Check the export.")
         return self.sample
 
@@ -116,6 +114,10 @@ def unused(name: str, taken: Any) -> str:
     while candidate in taken:
         candidate = f"{name}_{(number := number + 1)}"
     return candidate
+
+
+def empty_table(name: str) -> Table:
+    return Table(name, None, 1, iter(()))
 
 
 def lines_table(name: str, batches: Iterable[Texts]) -> Table:

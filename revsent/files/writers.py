@@ -17,16 +17,17 @@ from revsent.arrays import Floats, Ints, byte_set
 from revsent.errors import RevsentError, quoted
 from revsent.files.cells import QUOTE, RETURN, Cells
 from revsent.files.records import Records
+from revsent.files.streams import count_lines
 from revsent.files.table import Rows, Table, unused
 from revsent.reviews import Texts, as_string, inserted
 
 DECIMALS = 4
+DELIMITERS = {"csv": ",", "tsv": "\t"}
 _FORMULA_STARTS = byte_set(b"=+-@\t\r")
 _NUMBER = re.compile(rb"[-+]?(?:\d[\d.,]*|\.\d+)(?:[eE][-+]?\d+)?%?|-")
 _BREAKS = {b"\t": b"\\t", b"\n": b"\\n", b"\r": b"\\r"}
-_UNSAFE_IN_JSON = re.compile(
-    "[\x7f-\x9f\u2028\u2029]"
-)  # legal, but terminals and splitlines act on them
+# Legal in JSON, but terminals and `splitlines` act on them.
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
 def fixed_width(
@@ -47,11 +48,7 @@ def fixed_width(
 
 def on_one_line(texts: Texts) -> Texts:
     """Tabs and line breaks as \\t, \\n and \\r."""
-    if (
-        b"\t" in texts.data
-        or b"\r" in texts.data
-        or np.count_nonzero(texts.array == 10) > len(texts)
-    ):
+    if b"\t" in texts.data or b"\r" in texts.data or count_lines(texts.data) > len(texts):
         return Texts.of_bytes([escape_breaks(piece) for piece in texts.pieces()])
     return texts
 
@@ -82,7 +79,18 @@ def _formulas(cells: Cells) -> Ints:
     runs = [
         bool(text) and _FORMULA_STARTS[text[0]] and not _NUMBER.fullmatch(text) for text in contents
     ]
-    return starts[np.array(runs, bool)]
+    places: Ints = starts[np.array(runs, bool)]
+    return places
+
+
+def written(cells: Cells, neutralise: bool) -> Texts:
+    """Each row as it is to be written: neutralised, and ending in LF."""
+    rows = Texts(cells.data, cells.starts[cells.firsts])
+    if neutralise and len(starts := _formulas(cells)):
+        data = inserted(rows.array, starts, b"'" * len(starts), np.ones(len(starts), np.intp))
+        rows = Texts(data, rows.offsets + starts.searchsorted(rows.offsets))
+    returns = rows.offsets[1:] - 2
+    return rows.without(returns[(rows.array[returns] == RETURN) & (rows.lengths > 0)])
 
 
 class TableWriter:
@@ -93,24 +101,19 @@ class TableWriter:
 
     def quoted(self, texts: Iterable[str]) -> list[bytes]:
         """Single cells, quoted and neutralised as needed."""
-        return self._rows(as_cells(zip(texts), self.delimiter)).pieces()
+        return written(as_cells(zip(texts), self.delimiter), self.neutralise).pieces()
 
     def header(self, added: Sequence[str]) -> bytes:
         if self.table.header is None:
             return b""
         names, taken = [self.table.header[index] for index in self.kept], set(self.table.names)
         names += [unused(name, taken) for name in added]
-        return self._rows(as_cells([names], self.delimiter)).data
+        return written(as_cells([names], self.delimiter), self.neutralise).data
 
     def _cells(self, rows: Rows) -> Cells:
         """The kept columns of these rows, in the standard's quoting."""
         whole = len(self.kept) == self.table.width
-        if (
-            isinstance(rows, Cells)
-            and whole
-            and rows.delimiter == self.delimiter
-            and rows.is_standard(self.table.width)
-        ):
+        if isinstance(rows, Cells) and whole and rows.is_standard(self.delimiter, len(self.kept)):
             return rows
         if isinstance(rows, Records):
             self._refuse_late_keys(rows)
@@ -129,18 +132,9 @@ class TableWriter:
                 f"{rows.first - 1:,}, too late for a table's header. Pass --format jsonl."
             )
 
-    def _rows(self, cells: Cells) -> Texts:
-        """Each row as it is to be written: neutralised, and ending in LF."""
-        rows = Texts(cells.data, cells.starts[cells.firsts])
-        if self.neutralise and len(starts := _formulas(cells)):
-            data = inserted(rows.array, starts, b"'" * len(starts), np.ones(len(starts), np.intp))
-            rows = Texts(data, rows.offsets + starts.searchsorted(rows.offsets))
-        returns = rows.offsets[1:] - 2
-        return rows.without(returns[(rows.array[returns] == RETURN) & (rows.lengths > 0)])
-
     def write(self, batch: Rows, added: bytes, sizes: Ints) -> bytes:
         """The rows, each with the next `size` bytes of `added` at its end."""
-        rows = self._rows(self._cells(batch))
+        rows = written(self._cells(batch), self.neutralise)
         return inserted(rows.array, rows.offsets[1:] - 1, added, sizes)
 
 
@@ -170,37 +164,28 @@ def json_bytes(text: str) -> bytes:
 
 def json_template(names: Iterable[str], opening: str) -> str:
     """An object with %s for each value."""
-    return (
-        opening
-        + ", ".join(encode_basestring(name).replace("%", "%%") + ": %s" for name in names)
-        + "}"
-    )
+    fields = (encode_basestring(name).replace("%", "%%") + ": %s" for name in names)
+    return opening + ", ".join(fields) + "}"
 
 
 def json_lines(
     table: Table, rows: Rows, kept: Sequence[int], added: dict[str, Iterable[str]]
 ) -> bytes:
     """An object a row: its own fields exactly, then `added`, whose values are already JSON."""
-    names, fields, opening = table.names, dict[str, Iterable[str]](), None
-    taken = set(names[index] for index in kept)
+    names, fields, opening = table.names, dict[str, Iterable[str]](), ["{"] * len(rows)
+    taken = {names[index] for index in kept}
     if isinstance(rows, Records) and len(kept) == table.width:
         taken = set().union(*rows.objects)
-        opening = [
-            _opened(text, record) for text, record in zip(rows.written, rows.objects, strict=True)
-        ]
+        opening = list(map(_opened, rows.written, rows.objects))
     else:
         fields = {names[index]: map(to_json, rows.values(index)) for index in kept}
     fields |= {unused(name, taken): values for name, values in added.items()}
     template = json_template(fields, "%s") + "\n"
-    return json_bytes(
-        "".join(
-            map(template.__mod__, zip(opening or ["{"] * len(rows), *fields.values(), strict=True))
-        )
-    )
+    return json_bytes("".join(map(template.__mod__, zip(opening, *fields.values(), strict=True))))
 
 
-def _opened(written: str, record: dict[str, Any]) -> str:
+def _opened(text: str, record: dict[str, Any]) -> str:
     """An object's own text, ready for more fields."""
     if not record:
         return "{"
-    return (written[:-1] if written.isprintable() else to_json(record)[:-1]) + ", "
+    return (text[:-1] if text.isprintable() else to_json(record)[:-1]) + ", "

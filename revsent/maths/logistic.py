@@ -15,7 +15,8 @@ from revsent.maths.matrix import Matrix
 
 def sigmoid(z: Floats) -> Floats:
     """1 / (1 + exp(-z)). Below -700 the answer is 0 to 300 places, and exp would overflow."""
-    return 1 / (1 + np.exp(np.minimum(-z, 700)))
+    odds_against: Floats = np.exp(np.minimum(-z, 700))
+    return 1 / (1 + odds_against)
 
 
 def softmax(z: Floats) -> Floats:
@@ -89,7 +90,8 @@ class Problem:
     def base_rate(self) -> Floats:
         """The best bias for a model with no weights: (k,)."""
         share = (self.importance[:, None] * self.y).sum(axis=0) / self.importance.sum()
-        return np.log(share + 1e-3) - (np.log(1.001 - share) if len(share) == 1 else 0)
+        odds = (share + 1e-3) / (1.001 - share if len(share) == 1 else 1)
+        return np.asarray(np.log(odds))
 
     def loss(self, model: Linear) -> tuple[float, Linear]:
         """The mean cross-entropy, and its gradient: (ŷ - y) x for w, and ŷ - y for b."""

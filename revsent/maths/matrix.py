@@ -66,22 +66,15 @@ class Matrix:
         keep = self.counts > 0
         keep[self.offsets[1:] - 1] = True
         kept = keep.nonzero()[0]
-        columns, counts = (
-            np.minimum(self.columns.take(kept), self.terms - 1),
-            self.counts.take(kept),
-        )
-        return replace(
-            self, columns=columns, counts=counts, offsets=kept.searchsorted(self.offsets)
-        )
+        columns = np.minimum(self.columns.take(kept), self.terms - 1)
+        offsets = kept.searchsorted(self.offsets)
+        return replace(self, columns=columns, counts=self.counts.take(kept), offsets=offsets)
 
     def __getitem__(self, rows: slice | Bools) -> Matrix:
         starts, ends = self.offsets[:-1][rows], self.offsets[1:][rows]
         entries = slice(starts[0], ends[-1]) if isinstance(rows, slice) else ranges(starts, ends)
-        columns, counts, offsets = (
-            self.columns[entries],
-            self.counts[entries],
-            offsets_of(ends - starts),
-        )
+        columns, counts = self.columns[entries], self.counts[entries]
+        offsets = offsets_of(ends - starts)
         return Matrix(columns, counts, offsets, self.scale[rows], self.terms, self.dense[rows])
 
     def pieces(self) -> list[tuple[slice, Matrix]]:
@@ -120,9 +113,8 @@ class Matrix:
         return out
 
     def transposed_times(self, errors: Floats, power: int = 1) -> Floats:
-        return self.add_transposed(
-            errors, np.zeros((self.width, errors.shape[1]), order="F"), power
-        )
+        zeros = np.zeros((self.width, errors.shape[1]), order="F")
+        return self.add_transposed(errors, zeros, power)
 
     def cells(self, dense_zeros: bool = False) -> tuple[Ints, Ints, Floats]:
         """The offsets, columns and values of the non-zero cells: each once, in order."""

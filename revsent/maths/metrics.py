@@ -10,7 +10,7 @@ CALIBRATION_BINS = 10
 
 def ratio(part: Floats | Ints, whole: Floats | Ints) -> Floats:
     """part / whole, and 0 where there is no whole."""
-    return np.divide(part, whole, out=np.zeros(np.broadcast(part, whole).shape), where=whole > 0)  # type: ignore[no-any-return]
+    return np.divide(part, whole, out=np.zeros(np.broadcast(part, whole).shape), where=whole > 0)
 
 
 def confusion(labels: Ints, predicted: Ints, n_classes: int) -> Ints:
@@ -28,9 +28,8 @@ def precision_recall_f1(counts: Ints) -> tuple[Floats, Floats, Floats]:
 
 def balanced_accuracy(counts: Ints) -> Floats:
     """The mean recall of the classes that occur."""
-    return ratio(
-        precision_recall_f1(counts)[1].sum(axis=-1), (counts.sum(axis=-1) > 0).sum(axis=-1)
-    )
+    present = counts.sum(axis=-1) > 0
+    return ratio(precision_recall_f1(counts)[1].sum(axis=-1), present.sum(axis=-1))
 
 
 def macro_f1(counts: Ints) -> Floats:

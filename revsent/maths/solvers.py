@@ -40,7 +40,7 @@ def safe_rate(problem: Problem, l2: float) -> float:
     """A learning rate at which the loss cannot rise: 1 / its greatest curvature, found by
     power iteration on xᵀx."""
     share = problem.importance[:, None] / problem.importance.sum()
-    direction, stretch = np.ones((problem.x.width, 1)), 0.0
+    direction: Floats = np.ones((problem.x.width, 1))
     for _ in range(8):
         direction = problem.x.transposed_times(share * (problem.x @ direction))
         stretch = float(np.sqrt((direction**2).sum()))

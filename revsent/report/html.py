@@ -8,9 +8,7 @@ from revsent.report.escape import visible
 
 Point = tuple[float, float]
 LEFT, TOP, RIGHT, BOTTOM = 44, 10, 14, 42  # a plot's margins
-_POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'"  # no script and no network, whatever slips in
-)
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"  # no script or network, come what may
 
 
 class Html(str):

@@ -55,7 +55,8 @@ def _method(notes: dict[str, Any]) -> str:
         )
     method = "L-BFGS"
     if notes.get("solver") == "gd":
-        method = f"gradient descent, {counted(notes.get('epochs') or 0, 'epoch')} at rate {notes.get('learning_rate')}"
+        epochs = counted(notes.get("epochs") or 0, "epoch")
+        method = f"gradient descent, {epochs} at rate {notes.get('learning_rate')}"
     if not notes.get("strength"):
         return f"{method}, no penalty"
     return f"{method}, {str(notes.get('penalty')).upper()} at strength {notes['strength']:g}"
@@ -94,12 +95,8 @@ def _show_fit(screen: Console, model: Inspection) -> None:
     if model.counts:
         table = grid("", ">")
         for name, weights in (model.counts | {"bias": model.bias}).items():
-            table.add_row(
-                name,
-                "  ".join(
-                    f"{w:.6g}" for w in (weights if isinstance(weights, list) else [weights])
-                ),
-            )
+            by_class = weights if isinstance(weights, list) else [weights]
+            table.add_row(name, "  ".join(f"{weight:.6g}" for weight in by_class))
         terminal.section(screen, "Weights", table)
     if curve := model.training.get("loss_curve"):
         table, highest = grid(">epoch", ">loss", ""), max(loss for _, loss in curve) or 1
@@ -151,10 +148,8 @@ def show_inspection(model: Inspection) -> None:
         tables = []
         for name, phrases in lists[first : first + 2]:
             tables.append(table := grid("", ">weight", ""))
-            table.columns[0].header, table.columns[0].width = (
-                text(name, f"not dim bold {colours[name]}"),
-                19,
-            )
+            table.columns[0].header = text(name, f"not dim bold {colours[name]}")
+            table.columns[0].width = 19
             for term, weight in phrases:
                 table.add_row(
                     text(term), f"{weight:+.2f}", bar(abs(weight) / heaviest, 8, colours[name])

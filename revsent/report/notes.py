@@ -21,30 +21,25 @@ def columns_note(table: Table, texts: Sequence[int], label: int | None) -> str:
     return f"{table.name}: {'; '.join([', '.join(chosen), *table.notes])}"
 
 
+def _some(first: list[str], count: int) -> str:
+    return ", ".join(first[:6]) + ", …" * (count > len(first[:6]))
+
+
 def label_notes(reviews: Reviews) -> list[str]:
     """How the labels were read, and which rows were left out."""
     parts = []
     for number, name in enumerate(reviews.classes):
         written = [label for label, its_class in reviews.mapping.items() if its_class == name]
         written.sort(key=lambda label: (len(label), label))
-        origin = (
-            ""
-            if written in ([], [name.casefold()])
-            else f"{', '.join(written[:6])}{', …' * (len(written) > 6)} → "
-        )
+        origin = "" if written in ([], [name.casefold()]) else f"{_some(written, len(written))} → "
         parts.append(f"{origin}{name} ({(reviews.labels == number).sum():,})")
     notes = ["labels: " + "; ".join(parts)]
     for skip in reviews.skipped:
-        several = len(reviews.places.names) > 1
-        where = (
-            "; ".join(skip.first)
-            if several
-            else ", ".join(p.rpartition(" ")[2] for p in skip.first)
-        )
-        where = where if several else f"row{'s' * (skip.count > 1)} {where}"
-        notes.append(
-            f"skipped {counted(skip.count, 'row')}: {skip.reason} ({where}{', …' * (skip.count > len(skip.first))})"
-        )
+        where = _some(skip.first, skip.count)
+        if len(reviews.places.names) == 1:
+            numbers = [place.rpartition(" ")[2] for place in skip.first]
+            where = f"row{'s' * (skip.count > 1)} {_some(numbers, skip.count)}"
+        notes.append(f"skipped {counted(skip.count, 'row')}: {skip.reason} ({where})")
     return notes if reviews.skipped else [notes[0] + "; no rows skipped"]
 
 
@@ -77,9 +72,8 @@ def headline_figures(result: Evaluation) -> list[tuple[str, str, str]]:
 def remarks(result: Evaluation) -> list[str]:
     lines = [f"Always answering the commonest class would score {result.baseline_accuracy:.1%}."]
     if best := result.best_threshold:
-        lines.append(
-            f"The best F1 for {list(result.classes)[1]}, {best.f1:.1%}, is at --threshold {best.threshold:.3g}."
-        )
+        name, flag = list(result.classes)[1], f"--threshold {best.threshold:.3g}"
+        lines.append(f"The best F1 for {name}, {best.f1:.1%}, is at {flag}.")
     if result.unknown:
         lines.append(f"{counted(result.unknown, 'review')} had no word that the model knows.")
     return lines
@@ -98,11 +92,7 @@ def unjudged_note(rows: int) -> str:
 
 
 def breakdown_title(breakdown: Breakdown) -> str:
-    return (
-        f"By {breakdown.period} of {breakdown.column}"
-        if breakdown.period
-        else f"By {breakdown.column}"
-    )
+    return "By " + " of ".join(filter(None, [breakdown.period, breakdown.column]))
 
 
 def shown_groups(breakdown: Breakdown, most: int) -> tuple[list[Group], str]:
@@ -110,10 +100,8 @@ def shown_groups(breakdown: Breakdown, most: int) -> tuple[list[Group], str]:
     groups, spare = breakdown.groups, len(breakdown.groups) - most
     if spare <= 0:
         return groups, ""
-    which = "earlier" if breakdown.period else "smaller"
-    return groups[-most:] if breakdown.period else groups[
-        :most
-    ], f"And {spare:,} {which}; --json lists them all."
+    shown, which = (groups[-most:], "earlier") if breakdown.period else (groups[:most], "smaller")
+    return shown, f"And {spare:,} {which}; --json lists them all."
 
 
 def headline_share(group: Group) -> tuple[str, str, str]:

@@ -1,17 +1,19 @@
 """The terminal's shared look. Rich's markup is off, so text is only ever text."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from revsent.labels import leaning
+from revsent.labels import NEGATIVE, NEUTRAL, POSITIVE, tones_of
 from revsent.report.escape import visible
 
 GOOD, BAD, QUIET = "green", "red", "dim"
 WIDEST = 100  # columns; longer lines are hard to read
+_TONES = {NEGATIVE: BAD, NEUTRAL: "yellow", POSITIVE: GOOD}
 _PALETTE = ("blue", "magenta", "cyan", "yellow")
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
@@ -28,12 +30,9 @@ def text(value: str, style: str = "") -> Text:
 
 
 def colours(classes: Sequence[str]) -> dict[str, str]:
-    if (lean := leaning(tuple(classes))) is None:
-        return {name: _PALETTE[number % len(_PALETTE)] for number, name in enumerate(classes)}
-    return {
-        name: GOOD if side > 0.12 else BAD if side < -0.12 else "yellow"
-        for name, side in zip(classes, lean, strict=True)
-    }
+    tones = tones_of(tuple(classes))
+    styles = map(_TONES.__getitem__, tones) if tones else cycle(_PALETTE)
+    return dict(zip(classes, styles, strict=False))
 
 
 def bar(share: float, width: int, style: str = "") -> Text:
@@ -56,8 +55,10 @@ def grid(*columns: str) -> Table:
 def section(screen: Console, title: str | Text, *parts: RenderableType) -> None:
     screen.print()
     screen.print(text(title, "bold") if isinstance(title, str) else title)
-    for part in parts:
-        screen.print(Padding(part, (0, 0, 0, 2), expand=False))
+    for line in screen.render_lines(Padding(Group(*parts), (0, 0, 0, 2)), pad=False):
+        styled = Text.assemble(*((piece.text, piece.style or "") for piece in line))
+        styled.rstrip()  # tables pad their lines, which shows when they are piped or pasted
+        screen.print(styled, soft_wrap=True)
 
 
 def titled(title: str, detail: str) -> Text:

@@ -20,4 +20,8 @@ def tinted(why: Explanation, most: int) -> Iterator[tuple[str, int]]:
             yield _GAPS.sub(" ", why.text[done:start]), 0
             yield why.text[start:end], (2 if share >= STRONG else 1) * (1 if value > 0 else -1)
             done = end
-    yield _GAPS.sub(" ", why.text[done:most]) + "…" * (len(why.text) > most), 0
+    whole = len(why.text) <= most
+    last = (
+        len(why.text) if whole else max((w.end for w in why.words if w.end <= most), default=most)
+    )
+    yield _GAPS.sub(" ", why.text[done:last]) + "…" * (not whole), 0

@@ -33,7 +33,7 @@ class Corpus:
         self._indexed = len(self._numbers)
 
     def _number(self, tokens: Tokenized) -> Ints:
-        """Python sees only the distinct words that the table lacks, and it is rebuilt as it grows."""
+        """Python sees only the distinct words that the table lacks. It is rebuilt as they grow."""
         ids = self._table.find(tokens.keys)
         missing = (ids == self._indexed).nonzero()[0]
         keys, first, inverse = np.unique(

@@ -43,7 +43,8 @@ def keys_of(words: Sequence[str]) -> Keys:
 
 def followed_by(phrases: Keys, words: Keys, out: Keys | None = None) -> Keys:
     """The key of each phrase with one more word."""
-    return np.add(phrases * _NEXT_WORD, words, out=out)
+    keys: Keys = np.add(phrases * _NEXT_WORD, words, out=out)
+    return keys
 
 
 def phrase_keys(words: Keys, longest: int) -> list[Keys]:
@@ -67,7 +68,7 @@ class KeyTable:
         size = 1 << (room * len(keys) + 4096).bit_length()
         self._mask, self._absent = np.array(size - 1, np.uint64), np.array(len(keys), np.uint64)
         slots = (keys & self._mask).view(np.int64)
-        entries = keys ^ np.arange(0, 2 * len(keys), 2, np.uint64)
+        entries = keys ^ np.arange(0, 2 * len(keys), 2, dtype=np.uint64)
         self._table = np.arange(size, dtype=np.uint64)
         self._table ^= np.uint64(2 * len(keys))  # an empty slot can only give `absent`, or more
         self._table[slots[::-1]] = entries[::-1]

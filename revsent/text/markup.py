@@ -84,7 +84,7 @@ def decode_entities(sheet: Sheet) -> None:
 def _long_number_starts(digits: Ints) -> Ints:
     """Of the digits' positions, those that have four more close behind and none just before."""
     dense = (digits[4:] - digits[:-4] <= 8).nonzero()[0]
-    return digits[dense[digits[dense] - digits[dense - 1] != 1]]
+    return digits.take(dense).compress(digits.take(dense) - digits.take(dense - 1) != 1)
 
 
 def _candidates(sheet: Sheet, marks: Ints) -> Ints:
@@ -103,7 +103,7 @@ def _blank_line_breaks(sheet: Sheet, places: Ints) -> Ints:
     windows = np.ndarray(len(sheet.data) - 5, "S6", sheet.data, strides=1)
     breaks = windows[places] == b"<br\0/>"
     windows[places[breaks]] = b""
-    return places[~breaks]
+    return places.compress(~breaks)
 
 
 def replace_markup(sheet: Sheet, marks: Ints) -> None:
@@ -111,7 +111,7 @@ def replace_markup(sheet: Sheet, marks: Ints) -> None:
     places = _candidates(sheet, marks)
     if not len(places):
         return
-    data, found, reached = sheet.data, [], 0
+    data, found, reached = sheet.data, list[int](), 0
     for place in np.sort(_blank_line_breaks(sheet, places)).tolist():
         if place >= reached and (match := _MARKUP.match(data, place)):
             if match.lastindex in _ADDRESSES:  # found at its @ or dot, so it began earlier

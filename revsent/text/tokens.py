@@ -21,7 +21,7 @@ def token_edges(array: Bytes, has_solo: bool) -> Ints:
     """
     in_word = is_alphanumeric(array)
     in_word |= array == APOSTROPHE
-    starts = array != SPACE
+    starts: Bools = array != SPACE
     starts[1:] ^= in_word[1:] & in_word[:-1]
     if has_solo:
         solo_starts, solo_ends = solo_characters(array)
@@ -54,7 +54,7 @@ class Tokens:
 
     def negated(self) -> Ints:
         """The words within reach of a negator, up to the next pause."""
-        negators = (self.roles == grammar.NEGATOR).nonzero()[0]
+        negators: Ints = (self.roles == grammar.NEGATOR).nonzero()[0]
         if not len(negators):
             return negators
         starts = self.marks.take(negators) + 1
@@ -97,7 +97,7 @@ class Tokenized(Tokens):
         """The length of each token."""
         array = self.sheet.array
         begins_character = (array != 0) & (array & 0xC0 != 0x80)
-        return np.add.reduceat(begins_character, self.edges[:-1], dtype=np.int32)  # type: ignore[no-any-return]
+        return np.add.reduceat(begins_character, self.edges[:-1], dtype=np.int32)
 
     def spell(self, positions: Ints) -> list[str]:
         """The tokens at these positions, as a vocabulary writes them."""

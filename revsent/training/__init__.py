@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from revsent.arrays import Ints
 from revsent.errors import RevsentError, quoted
 from revsent.features import DenseSet, Features
 from revsent.features.ngrams import Ngrams
@@ -26,7 +27,7 @@ DECIMALS = 4  # of a term's weight, which halves the size of the file
 
 def _assemble(classes: tuple[str, ...], data: Dataset, fit: Fit, prune: bool) -> Model:
     weights, terms = fit.linear.weights, data.problem.x.terms
-    kept = np.arange(terms)
+    kept: Ints = np.arange(terms)
     if data.vocabulary and prune:
         kept = data.vocabulary.strongest(weights[:terms], MOST_KEPT * 2 // max(weights.shape[1], 2))
     ngrams = Ngrams(data.vocabulary.spell(kept)) if data.vocabulary else None

@@ -42,7 +42,7 @@ class Dataset:
 
 
 def min_counts(tokens: int) -> tuple[int, int, int]:
-    """How often a word, a pair and a triple must occur. In a small corpus every word is precious."""
+    """How often a word, a pair and a triple must occur. In a small corpus every word counts."""
     return (1, 2, 3) if tokens < 300_000 else (2, 3, 5) if tokens < 3_000_000 else (3, 5, 8)
 
 

@@ -69,13 +69,9 @@ def fit_members(
         yield Member("one pass", 0.2, light)
         yield Member("two passes", 0.7, descend(problem, evidence, SECOND_RATE, light))
         if start:
-            scores, unseen = (
-                start.scores[None] + problem.base_rate(),
-                problem.importance * ~start.seen,
-            )
-            given = replace(
-                problem, offset=fit_blend(scores, problem.y, unseen, np.ones(1))(scores)
-            )
+            scores = start.scores[None] + problem.base_rate()
+            calibrate = fit_blend(scores, problem.y, problem.importance * ~start.seen, np.ones(1))
+            given = replace(problem, offset=calibrate(scores))
             corrections = descend(given, evidence, CORRECTION_RATE)
             yield Member("corrections", 0.5, corrections, needs_start=True)
     first = x.terms

@@ -41,8 +41,8 @@ def _try(data: Dataset, rows: Ints, scores: Floats, usual: Floats) -> _Trial:
 
 
 def _is_worth_it(data: Dataset, start: Start, helped: _Trial, alone: _Trial) -> bool:
-    """Whether to keep a start that is only on offer. It must lower the held-out loss, but a few
-    rows cannot show that, so it has the benefit of the doubt as far as it agrees with the labels."""
+    """Whether to keep a start that is only on offer. It must lower the held-out loss, but few rows
+    cannot show that, so it has the benefit of the doubt as far as it agrees with the labels."""
     y, importance, base = data.problem.y, data.problem.importance, data.problem.base_rate()
     guessing = mean_loss(base + 0 * y, y, importance)[0]
     agreement = max(1 - mean_loss(base + start.scores / 2, y, importance)[0] / guessing, 0)
@@ -74,10 +74,8 @@ def fit_tuned(data: Dataset, start: Start | None, jobs: int | None, progress: Pr
     rows, scores = data.held_out, np.concatenate(held, axis=1)
     if start:
         rows, scores = rows[fair := ~start.seen[rows]], scores[:, fair]
-    usual, own = (
-        np.array([m.usual for m in members]),
-        np.array([not m.needs_start for m in members]),
-    )
+    usual = np.array([member.usual for member in members])
+    own = np.array([not member.needs_start for member in members])
     trial = _try(data, rows, scores[own], usual[own])
     helped = start and _try(data, rows, scores, np.where(own, usual * BESIDE_START, usual))
     if start and helped and (start.required or _is_worth_it(data, start, helped, trial)):
@@ -86,9 +84,7 @@ def fit_tuned(data: Dataset, start: Start | None, jobs: int | None, progress: Pr
         members = [member for member in members if not member.needs_start]
 
     weights, bias = np.zeros((x.width, len(trial.blend.bias)), order="F"), trial.blend.bias
-    shares = dict(
-        zip([member.name for member in members], trial.blend.shares.tolist(), strict=True)
-    )
+    shares = {member.name: float(trial.blend.shares[n]) for n, member in enumerate(members)}
     for member in members:
         weights += shares[member.name] * member.widened(x.width).weights
         bias = bias + shares[member.name] * member.linear.bias

@@ -1,0 +1,106 @@
+"""A command's two ends: where its reviews come from, and where its results go."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from revsent.cli.shared import Choice, Run, Source
+from revsent.errors import RevsentError
+from revsent.report.escape import visible
+
+if TYPE_CHECKING:
+    from revsent.files.table import Table
+
+_DATA_ENDINGS = "csv tsv txt json jsonl ndjson gz bz2 xz zip xlsx xls ods parquet".split()
+
+
+def _is_data_file(path: str) -> bool:
+    return os.path.isfile(path) and path.lower().rpartition(".")[2] in _DATA_ENDINGS
+
+
+def open_inputs(
+    texts: list[str] | None, inputs: list[str] | None, source: Source, run: Run
+) -> Iterator["Table"]:
+    """Arguments, else the sources of -i, else the lines of standard input."""
+    if texts and inputs:
+        raise RevsentError("Give reviews as arguments or with -i, not both.")
+    if inputs:
+        return source.open(inputs)
+    if source.text_column or source.delimiter:
+        raise RevsentError(
+            "--text-column and --delimiter are for tables. "
+            "Name one with -i, or -i - for standard input."
+        )
+    if texts and texts != ["-"]:
+        from revsent.files.table import lines_table
+        from revsent.reviews import Texts
+
+        if all(map(_is_data_file, texts)):
+            raise RevsentError(
+                f"{texts[0]} is a file, and arguments are reviews. To read it, use -i {texts[0]}"
+            )
+        typed = [os.fsencode(text).decode(errors="replace") for text in texts]  # in any locale
+        return iter([lines_table("arguments", Texts.of(typed).batches())])
+    from revsent.files.sources import open_lines
+
+    if os.isatty(0):
+        run.note("Waiting for text: type one review a line, and Ctrl-D to finish.")
+    return iter([open_lines(source.encoding)])
+
+
+def text_columns(table: "Table", source: Source, run: Run, from_file: bool) -> list[int]:
+    """Choose the reviews' columns, and say which. An empty file is a fault, unlike a pipe."""
+    if not from_file:
+        return [0]
+    from revsent.files.columns import text_columns
+
+    table.require_rows()
+    run.note_columns(table, columns := text_columns(table, source.reading.text_columns))
+    return columns
+
+
+def write(data: bytes) -> None:
+    """To standard output at once, so that a slow stream is answered line by line."""
+    if sys.stdout.isatty():
+        data = visible(data.decode(), keep="\t\n").encode()
+    pending = memoryview(data)
+    while pending:  # unbuffered output may take only a part
+        pending = pending[sys.stdout.buffer.write(pending) or 0 :]
+    sys.stdout.buffer.flush()
+
+
+def write_json(result: Any) -> None:
+    import json
+
+    from revsent.files.writers import json_bytes
+
+    write(json_bytes(json.dumps(_plain(asdict(result)), ensure_ascii=False, indent=2) + "\n"))
+
+
+def _plain(value: Any) -> Any:
+    """Named tuples as objects."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _plain(inner) for key, inner in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
+
+
+def check_report(path: str | None, sources: Sequence[str], choice: Choice) -> None:
+    from revsent.files.saving import check_output
+
+    if path is not None:
+        check_output(path, [*sources, choice.path])
+        if os.path.exists(path) and not path.lower().endswith((".html", ".htm")):
+            raise RevsentError(
+                f"{path}: it exists and is not an .html file. Choose another --report path."
+            )
+
+
+def write_report(path: str, page: str, run: Run) -> None:
+    from revsent.files.saving import save_atomically
+
+    save_atomically(path, page.encode(errors="replace"))
+    run.note(f"report: {path}")

@@ -1,0 +1,76 @@
+"""Labels as people write them: polarity words and ratings, and what order classes lie in."""
+
+import re
+
+import numpy as np
+
+from revsent.arrays import Floats
+
+NEGATIVE, NEUTRAL, POSITIVE = POLARITIES = ("negative", "neutral", "positive")
+POLARITY_WORDS = {
+    **dict.fromkeys(
+        "negative,neg,negativ,négatif,negativo,false,no,n,bad,rotten,not recommended".split(","),
+        NEGATIVE,
+    ),
+    **dict.fromkeys("neutral,neu,neutre,neutro".split(","), NEUTRAL),
+    **dict.fromkeys(
+        "positive,pos,positiv,positif,positivo,true,yes,y,good,fresh,recommended".split(","),
+        POSITIVE,
+    ),
+}
+_MISSING = {"", "n/a", "na", "#n/a", "nan", "null", "-", "\\n"}
+_RATING = re.compile(
+    r"(?:rated |rating:? )?([-+]?\d{1,9}(?:[.,]\d+)?)[ -]?(?:stars?|[★⭐])?"
+    r"(?: ?(?:/|out of|of|von|sur|de) ?(\d{1,3})(?:[.,]0)?)?"
+    r"(?: ?(?:stars?|sternen?|étoiles?|estrellas?|bubbles|points?)| ?[-–=:(] ?[^\W\d][^\d]{2,30})?"
+)
+_NUMBER_WORDS = {word: n for n, word in enumerate(["one", "two", "three", "four", "five"], 1)}
+LIKERT = re.compile(
+    r"(very |extremely |strongly )?(?:somewhat )?(positive|negative|(?:dis|un)?satisfied)"
+)
+
+
+def tidy(label: str) -> str:
+    return " ".join(label.replace("−", "-").casefold().split())
+
+
+def rating_of(label: str) -> tuple[float, float | None] | None:
+    """The number in a tidy label, and what it is out of where the label says so."""
+    if match := _RATING.fullmatch(label):
+        return float(match[1].replace(",", ".")), float(match[2]) if match[2] else None
+    if re.fullmatch("[★⭐☆½\ufe0f]{1,20}", label):
+        return label.count("★") + label.count("⭐") + label.count("½") / 2, None
+    if (match := re.fullmatch(r"(\w+) stars?", label)) and match[1] in _NUMBER_WORDS:
+        return _NUMBER_WORDS[match[1]], 5
+    return None
+
+
+def is_missing(label: str) -> bool:
+    return label in _MISSING
+
+
+def is_label_value(label: str) -> bool:
+    """Whether a tidy label is a polarity word or a rating."""
+    return label in POLARITY_WORDS or bool(rating_of(label) or LIKERT.fullmatch(label))
+
+
+def leaning(classes: tuple[str, ...]) -> Floats | None:
+    """Where each class lies from negative (-1) to positive (1), if they lie on such a line."""
+    if set(classes) <= set(POLARITIES):
+        return np.array([POLARITIES.index(name) - 1.0 for name in classes])
+    if (stars := stars_of(classes)) is None or not np.ptp(stars):
+        return None
+    return 2 * (stars - stars.min()) / np.ptp(stars) - 1  # type: ignore[no-any-return]
+
+
+def tones_of(classes: tuple[str, ...]) -> list[str] | None:
+    """Whether each class is negative, neutral or positive. On 1 to 10, 5 and 6 are neutral."""
+    if (lean := leaning(classes)) is None:
+        return None
+    return [NEUTRAL if abs(side) < 0.12 else POSITIVE if side > 0 else NEGATIVE for side in lean]
+
+
+def stars_of(classes: tuple[str, ...]) -> Floats | None:
+    """The classes' values, if they are all numbers."""
+    numeric = all(re.fullmatch(r"-?\d{1,9}(\.\d+)?", name) for name in classes)
+    return np.array(classes, float) if numeric else None
