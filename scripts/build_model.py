@@ -140,13 +140,10 @@ def build(data: Path, left_out: Collection[str]) -> revsent.Model:
     ]
     rows.sort(key=lambda row: shuffled(row.text[::-1]))
     texts = Texts.of([row.text for row in rows])
-    vocabulary = Vocabulary(
-        Corpus(map(Tokenized, texts.batches()), len(texts.data)), (3, 5), 500_000, None
-    )
-    x, names = (
-        vocabulary.matrix(np.arange(len(rows))),
-        vocabulary.spell(np.arange(len(vocabulary.uses))),
-    )
+    corpus = Corpus(map(Tokenized, texts.batches()), len(texts.data))
+    vocabulary = Vocabulary(corpus, (3, 5), 500_000, None)
+    x = vocabulary.matrix(np.arange(len(rows)))
+    names = vocabulary.spell(np.arange(len(vocabulary.uses)))
 
     allowed = word_filter(data)
     verdicts = {word: allowed(word) for word in {word for name in names for word in name.split()}}
@@ -157,7 +154,7 @@ def build(data: Path, left_out: Collection[str]) -> revsent.Model:
 
     y = np.array([[row.chance] for row in rows])
     problem = Problem(x, y, np.array([row.importance for row in rows]), np.zeros_like(y))
-    evidence = weigh_evidence(problem, trust)
+    evidence = weigh_evidence(problem, trust, corpus.variety)
     linear = descend(problem, evidence, RATES[1], descend(problem, evidence, RATES[0]))
     kept = vocabulary.strongest(linear.weights, TERMS).tolist()
     weights = {names[column]: SHARPNESS * linear.weights[column, 0] for column in kept}

@@ -8,15 +8,12 @@ import numpy as np
 
 from revsent.analysis.explain import Contribution
 from revsent.features.counts import Counts
-from revsent.features.ngrams import NEGATED
+from revsent.features.ngrams import as_phrase
 from revsent.model import Model
 
 PHRASES = 12
 # A term with no stand-ins or stray punctuation.
 _READABLE = re.compile(r"(?!.*<\w+>)[^.,!?:;()\"]+|[:;][()DP/]")
-_UNSPACED = re.compile(
-    "(?<=[\u0e00-\u0eff\u2e80-\ud7ff]) (?=[\u0e00-\u0eff\u2e80-\ud7ff])|(?<=\\d) (?=/)|(?<=/) "
-)
 
 
 @dataclass(frozen=True)
@@ -37,12 +34,13 @@ def telling_phrases(model: Model, most: int = PHRASES) -> dict[str, list[Contrib
     by_class = np.hstack([-weights, weights]) if weights.shape[1] == 1 else weights
     phrases = {}
     for number, name in enumerate(model.classes):
-        found: dict[str, float] = {}
+        found: dict[str, Contribution] = {}  # by spelling, so that `goood` is not `good` again
         for column in np.argsort(-by_class[:, number], kind="stable")[: 50 * most].tolist():
-            term = _UNSPACED.sub("", ngrams.names[column].replace(NEGATED, "not "))
+            term = as_phrase(ngrams.names[column])
             if len(found) < most and by_class[column, number] > 0 and _READABLE.fullmatch(term):
-                found.setdefault(term, float(weights[column, min(number, weights.shape[1] - 1)]))
-        phrases[name] = list(map(Contribution._make, found.items()))
+                weight = float(weights[column, min(number, weights.shape[1] - 1)])
+                found.setdefault(re.sub(r"(.)\1+", r"\1", term), Contribution(term, weight))
+        phrases[name] = list(found.values())
     return phrases
 
 

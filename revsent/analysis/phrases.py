@@ -1,39 +1,45 @@
 """The phrases that set one side of a sample of reviews, such as its complaints, apart."""
 
+import html
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from revsent.analysis import wordlists
 from revsent.arrays import Bools, Floats, Ints, Keys, run_starts, scramble
+from revsent.features.ngrams import as_phrase
 from revsent.reviews import Texts
 from revsent.text.corpus import Corpus
 from revsent.text.keys import SievedTable, phrase_keys
 from revsent.text.tokens import Tokenized
 
 LONGEST = 4  # words
-SHORTLIST = 800  # a side's best candidates, among which near-duplicates are merged
-LONE_WORD = 0.35  # how much a single word's score counts: `bag` says less than `lost my bag`
-LEAST_LIFT = 0.4  # a phrase must be about half as common again on its side as elsewhere
+SHORTLIST = 1500  # a side's best candidates, among which near-duplicates are merged
+QUOTES, QUOTE_WIDTH = 6, 110  # how many passages are offered, and their characters
+# The logarithm of how much commoner a phrase is on its side: the least, and the most that counts.
+LEAST_LIFT, ENOUGH_LIFT = 0.4, 1.6
 _ROW_BITS = 22  # enough for the rows of any sample
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|e?s|e|'s)$")
 
 
-@dataclass
-class Theme:
-    """A phrase, and the near-duplicates that have joined it."""
-
+@dataclass(frozen=True)
+class Candidate:
     words: tuple[str, ...]
     topics: frozenset[str]  # the stems of the words that name its subject
-    keys: list[int]
-    rows: set[int] = field(repr=False)  # of the sample, on its own side
-    places: Ints = field(repr=False)  # where in the sample the phrase itself starts, on its side
+    key: int
+    score: float
+    rows: frozenset[int]  # of the sample, on its own side
+    places: Ints  # the tokens of the sample at which it starts, on its own side
+
+    @property
+    def spelled(self) -> str:
+        return as_phrase(" ".join(self.words))
 
 
 def _stem(word: str) -> str:
-    return _ENDING.sub("", word).replace("ll", "l").replace("pp", "p")
+    return _ENDING.sub("", word).replace("ll", "l").replace("pp", "p")[:6]
 
 
 def _content_words(corpus: Corpus) -> set[str]:
@@ -93,18 +99,18 @@ class Sample:
             return reach
         rest = np.diff(self._starts, append=len(self._pair_sides)) - own
         lift = np.log((own / share + 3) / (rest / (1 - share) + 3))
-        return np.where(lift > LEAST_LIFT, reach * lift, 0)
+        return np.where(lift > LEAST_LIFT, reach * np.minimum(lift, ENOUGH_LIFT), 0)
 
-    def _theme(self, uses: Ints) -> Theme:
+    def _phrase(self, uses: Ints, score: float) -> Candidate:
         places = self._places[uses]
         ids = self.corpus.ids[places[0] : places[0] + self._sizes[uses[0]]]
         words = tuple(self.corpus.words[each] for each in ids.tolist())
         topics = frozenset(map(_stem, self._topics.intersection(words)))
-        rows = set(self.row_of[places].tolist())
-        return Theme(words, topics, [int(self._keys[uses[0]])], rows, places)
+        rows = frozenset(self.row_of[places].tolist())
+        return Candidate(words, topics, int(self._keys[uses[0]]), score, rows, places)
 
-    def shortlist(self, side: int) -> list[Theme]:
-        """The phrases that most set this side apart, best first."""
+    def shortlist(self, side: int) -> list[Candidate]:
+        """The phrases that most set this side apart."""
         if not len(self._keys):
             return []
         scores = self._scores(side)
@@ -114,23 +120,26 @@ class Sample:
         uses, found = table.search(scramble(self._short.astype(np.uint64)))
         mine = np.flatnonzero(self.sides[self.row_of[self._places[uses]]] == side)
         mine = mine[found[mine].argsort(kind="stable")]
-        themes = map(self._theme, np.split(uses[mine], run_starts(found[mine]))[1:])
-        ranked = [
-            (-score * (LONE_WORD if len(theme.words) == 1 else 1), theme.words, theme)
-            for score, theme in zip(scores[best].tolist(), themes, strict=True)
-        ]
-        return [theme for *_, theme in sorted(ranked, key=lambda entry: entry[:2])]
+        by_phrase = np.split(uses[mine], run_starts(found[mine]))[1:]
+        return list(map(self._phrase, by_phrase, scores[best].tolist()))
 
-    def quotation(self, theme: Theme, width: int = 110) -> tuple[str, str]:
-        """The phrase, and a short quotation from a review of about that size."""
-        rows = self.row_of[theme.places]
-        pick = int(np.abs(self.texts.lengths[rows] - width * 0.8).argmin())
-        text, first = self.texts[rows[pick]], theme.places[pick] - self.corpus.offsets[rows[pick]]
-        starts, ends = Tokenized(Texts.of([text])).spans()
-        start, end = int(starts[first]), int(ends[first + len(theme.words) - 1])
-        left = min((start + end - width) // 2, len(text) - width, start)
-        left = int(starts[starts.searchsorted(left)]) if left > 0 else 0
-        right = int(ends[ends <= left + width].max(initial=end))
-        quote = "…" * (left > 0) + text[left:right] + "…" * bool(text[right:].strip())
-        space = " " if " " in text[start:end] or text[start:end].isascii() else ""
-        return space.join(theme.words), " ".join(re.sub(r"<br ?/?>", " ", quote).split())
+    def quotations(self, phrase: Candidate) -> list[str]:
+        """Short passages round the phrase, from the reviews that need the least cutting."""
+        rows = self.row_of[phrase.places]
+        picks = np.abs(self.texts.lengths[rows] - 0.8 * QUOTE_WIDTH).argsort(kind="stable")[:QUOTES]
+        firsts = (phrase.places - self.corpus.offsets[rows])[picks].tolist()
+        return [
+            _passage(self.texts[row], first, first + len(phrase.words) - 1)
+            for row, first in zip(rows[picks].tolist(), firsts, strict=True)
+        ]
+
+
+def _passage(text: str, first: int, last: int) -> str:
+    """The whole words round these tokens of the text."""
+    tokens = Tokenized(Texts.of([text]))
+    starts, ends = tokens.spans()
+    left = min((starts[first] + ends[last] - QUOTE_WIDTH) // 2, len(text) - QUOTE_WIDTH)
+    left = starts[tokens.is_word() & (starts >= left)].min(initial=starts[first]) if left > 0 else 0
+    right = ends[ends <= left + QUOTE_WIDTH].max(initial=ends[last])
+    passage = "…" * bool(left) + text[left:right] + "…" * bool(text[right:].strip())
+    return " ".join(re.sub(r"<br ?/?>", " ", html.unescape(passage)).split())

@@ -91,7 +91,14 @@ class _Spool:
         )
 
 
-def _phrases(spool: _Spool, most: int, jobs: int | None) -> list[list[Phrase]]:
+def _clearest(quotations: list[str], side: int, model: Model) -> str:
+    """The quotation that, by itself, most clearly belongs to its side."""
+    on_side = _sides(model.classes)[1][: len(model.classes)] == side
+    chances = model.predict(quotations).probabilities[:, on_side].sum(axis=1)
+    return quotations[int(chances.argmax())]
+
+
+def _phrases(spool: _Spool, model: Model, most: int, jobs: int | None) -> list[list[Phrase]]:
     n_sides = len(spool.rows)
     phrases: list[list[Phrase]] = [[] for _ in range(n_sides)]
     if not (spool.batches and most):
@@ -103,8 +110,10 @@ def _phrases(spool: _Spool, most: int, jobs: int | None) -> list[list[Phrase]]:
         ordered_map(lambda part: counter.count(Tokenized(part[0]), part[1], n_sides), spool, jobs)
     )
     for (side, theme), uses in zip(themes, np.asarray(counts).tolist(), strict=True):
-        phrase, quotation = sample.quotation(theme)
-        phrases[side].append(Phrase(phrase, uses[side], sum(uses) - uses[side], quotation))
+        quotation = _clearest(sample.quotations(theme.lead), side, model)
+        phrases[side].append(
+            Phrase(theme.lead.spelled, uses[side], sum(uses) - uses[side], quotation)
+        )
     return [sorted((p for p in found if p.count), key=lambda p: -p.count) for found in phrases]
 
 
@@ -133,7 +142,7 @@ def summarize(
             for tally, cells in zip(tallies, columns, strict=True):
                 tally.add(cells, answers)
         breakdowns = [tally.breakdown(classes, date_order, period) for tally in tallies]
-        sides = map(Side, spool.rows.tolist(), _phrases(spool, most, jobs))
+        sides = map(Side, spool.rows.tolist(), _phrases(spool, model, most, jobs))
     whole = group_of("", counts, classes)
     return Summary(
         whole.rows, whole.unknown, whole.shares, breakdowns, dict(zip(names, sides, strict=True))

@@ -36,5 +36,7 @@ VERDICTS = frozenset(
     needed see saw seen seem seems seemed look looks looked looking come came take took give gave
     given try tried trying use used using buy bought purchase purchased product item review reviews
     far sure guys people actually probably maybe pretty bit little overall forward wait elsewhere
-    somewhere anywhere let put keep stay stayed staying place rather least able new today""".split()
+    somewhere anywhere let put keep stay stayed staying place rather least able new today finally
+    needless longer enough feel feels felt job worries rock seriously literally pleasantly
+    surprised""".split()
 )

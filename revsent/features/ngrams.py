@@ -4,6 +4,7 @@ A term's value is its count over the square root of the review's length. In a se
 what comes before it counts half.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,7 @@ from revsent.maths.matrix import Matrix
 from revsent.text.keys import KeyTable, followed_by, keys_of, word_keys
 from revsent.text.sheet import MARGIN, SPACE
 from revsent.text.tokens import Tokens
+from revsent.text.unicode import UNSPACED
 
 LONGEST_PHRASE = 3
 NEGATED = "not … "  # before a word, for that word within reach of any negator
@@ -25,6 +27,12 @@ _NEGATED_KEY = followed_by(_NOT, _GAP)
 # Terms with no letter that still say something: faces, and marks out of five or ten.
 _SIGNS = [":)", ":(", ";)", ":D", ":P", ":/", "<3"]
 _MARKS = followed_by(keys_of(["/", "/"]), keys_of(["5", "10"]))
+
+
+def as_phrase(term: str) -> str:
+    """A term as people write it: `not good`, `10/10`, and Chinese with no spaces."""
+    unspaced = rf"(?<={UNSPACED}) (?={UNSPACED})|(?<=\d) (?=/)|(?<=/) "
+    return re.sub(unspaced, "", term.replace(NEGATED, "not "))
 
 
 def negated_keys(words: Keys) -> Keys:

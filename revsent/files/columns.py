@@ -10,9 +10,9 @@ from revsent.files.names import label_rank, text_rank
 from revsent.files.table import Rows, Table
 from revsent.labels import POLARITY_WORDS, is_label_value, is_missing, rating_of, tidy
 from revsent.options import MAX_CLASSES
+from revsent.text.unicode import UNSPACED
 
 SAMPLED_ROWS = 200
-_UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\ud7ff]")
 
 
 class NoLabels(RevsentError):
@@ -44,7 +44,8 @@ class Column:
             value for value in self.values if not is_label_value(value) and "://" not in value[:8]
         ]
         total = sum(
-            sum(not word[0].isdigit() for word in value.split()) + len(_UNSPACED.findall(value)) / 2
+            sum(not word[0].isdigit() for word in value.split())
+            + len(re.findall(UNSPACED, value)) / 2
             for value in worded
             if value[0] not in "[{"
         )

@@ -24,18 +24,20 @@ class Evidence:
     ratios: Floats  # (n_terms, k): naive Bayes' log-count ratios
     steps: Floats  # (n_terms,): how fast its weight may move
     kinship: Floats  # (k, k): how much one class learns from another's error
+    variety: Floats  # (n_reviews,)
 
 
-def weigh_evidence(problem: Problem, trust: Floats) -> Evidence:
+def weigh_evidence(problem: Problem, trust: Floats, variety: Floats) -> Evidence:
     """A term that the classes use unequally gets long steps, and a common one short steps.
 
     That acts like L2 on columns scaled by their log-count ratios (Wang and Manning 2012).
-    `trust` (n_terms,) scales each term's say.
+    `trust` (n_terms,) scales each term's say. `variety` (n_reviews,) scales each review's, so that
+    one word pasted a thousand times is not taken for a thousand witnesses.
     """
     x, y = problem.x, problem.y
     members = np.hstack([1 - y, y]) if y.shape[1] == 1 else y
     # Undoing x's scale, whose counts are in halves, gives (n_terms, n_classes) plain counts.
-    counted = members * ((problem.importance > 0) / x.scale / 2)[:, None]
+    counted = members * ((problem.importance > 0) * variety / x.scale / 2)[:, None]
     usage = x.add_transposed(counted, np.zeros((x.width, len(counted.T)), np.float32, order="F"))
     usage = usage[: x.terms].astype(float)
     n_classes, uses = usage.shape[1], usage.sum(axis=1)
@@ -53,7 +55,7 @@ def weigh_evidence(problem: Problem, trust: Floats) -> Evidence:
         ratios, telling = shared, 2 * np.sqrt(np.abs((shared * ratios).mean(axis=1)))
     steps = trust * (telling + 0.05) ** 1.5 / np.sqrt(uses + 1)
     steps *= (uses.sum() + 1e-9) / ((steps * uses).sum() + 1e-9)  # 1 for the average use
-    return Evidence(uses, np.asfortranarray(ratios * trust[:, None]), steps, kinship)
+    return Evidence(uses, np.asfortranarray(ratios * trust[:, None]), steps, kinship, variety)
 
 
 def descend(
@@ -70,7 +72,8 @@ def descend(
     if start:
         weights[:], bias = start.weights.T, start.bias
     lengths, scale = x.lengths, x.scale[:, None]
-    fading = (problem.importance * np.linspace(1, 0, len(x), endpoint=False))[:, None]
+    say = problem.importance * evidence.variety
+    fading = (say * np.linspace(1, 0, len(x), endpoint=False))[:, None]
     for first in range(0, len(x), size):
         rows, edges = slice(first, first + size), x.offsets[first : first + size + 1]
         columns = x.columns[edges[0] : edges[-1]].astype(np.intp)

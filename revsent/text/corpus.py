@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from revsent.arrays import Ints, Keys, offsets_of, ranges
+from revsent.arrays import Floats, Ints, Keys, offsets_of, ranges
 from revsent.text.keys import KeyTable
 from revsent.text.tokens import Tokenized, Tokens
 
@@ -17,15 +17,17 @@ class Corpus:
         self._numbers: dict[int, int] = {}
         self._index()
         ids, filled = np.empty(most_tokens, np.int32), 0
-        negated, lengths, fingerprints = [], [], []
+        negated, lengths, fingerprints, variety = [], [], [], []
         for tokens in batches:
             ids[filled : (filled := filled + len(tokens))] = self._number(tokens)
             negated.append(ids[tokens.negated() + (filled - len(tokens))])
             lengths.append(np.diff(tokens.offsets))
             fingerprints.append(tokens.fingerprints())
+            variety.append(tokens.variety())
         self.ids, self.offsets = ids[:filled], offsets_of(np.concatenate(lengths))
         self.negated: Ints = np.concatenate(negated)  # the ids of the words after negators
         self.fingerprints: Keys = np.concatenate(fingerprints)
+        self.variety: Floats = np.concatenate(variety)
         self.keys: Keys = np.fromiter(self._numbers, np.uint64)
 
     def _index(self) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Ints, Keys, offsets_of, ranges, scramble
+from revsent.arrays import Bools, Bytes, Floats, Ints, Keys, offsets_of, ranges, scramble
 from revsent.reviews import Texts
 from revsent.text import grammar
 from revsent.text.cleaning import APOSTROPHE, clean, is_alphanumeric
@@ -10,7 +10,8 @@ from revsent.text.keys import WORD_BYTES, followed_by, word_keys
 from revsent.text.sheet import MARGIN, SPACE
 from revsent.text.unicode import solo_characters
 
-NEGATION_REACH = 4  # words; measured in docs/model.md
+NEGATION_REACH = 4  # words; a longer reach gained nothing on sources left out of training
+_SAMPLED = 48  # tokens of a text
 
 
 def token_edges(array: Bytes, has_solo: bool) -> Ints:
@@ -78,6 +79,19 @@ class Tokens:
         previous = np.roll(self.keys, 1)  # before a text's first word there is always an end token
         pairs = scramble(followed_by(previous, self.keys))
         return scramble(np.add.reduceat(pairs, self.offsets[:-1]))
+
+    def variety(self) -> Floats:
+        """1 for each text, but 1/n for one that says the same few words n times over.
+
+        An even sample of a text's tokens tells: in real prose, most of them differ.
+        """
+        lengths = np.diff(self.offsets)
+        variety, rows = np.ones(len(lengths)), np.flatnonzero(lengths >= _SAMPLED // 3)
+        places = self.offsets[rows, None] + lengths[rows, None] * np.arange(_SAMPLED) // _SAMPLED
+        distinct = 1 + np.count_nonzero(np.diff(np.sort(self.keys.take(places))), axis=1)
+        repeats = distinct < 0.45 * np.minimum(lengths[rows], _SAMPLED)
+        variety[rows[repeats]] = (distinct / lengths[rows])[repeats]
+        return variety
 
 
 class Tokenized(Tokens):

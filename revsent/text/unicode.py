@@ -20,6 +20,7 @@ _SOLO_RANGES = [
     (0xF900, 0xFB00),  # more Chinese characters
     (0x1F000, 0x33000),  # emoji, rare Chinese characters
 ]
+UNSPACED = "[\u0e00-\u0eff\u2e80-\ud7ff]"  # a pattern for the commonest of their letters
 _LOOKALIKES = {"‘’‚‛ʼ´′": "'", "“”„«»「」『』": '"', "。।۔": ".", "、،": ",", "؟": "?", "‐‑‒–": "-"}
 _INVISIBLE = re.compile("[\ufe00-\ufe0f\u20e3\U0001f3fb-\U0001f3ff]")  # emoji style, skin tones
 # A character and the accents, voicing marks or Hangul letters that combine with it.

@@ -30,6 +30,7 @@ class Dataset:
     order: Ints  # which review each row is
     labels: Ints
     fingerprints: Keys
+    variety: Floats
     problem: Problem
     folds: list[Bools]  # each marks the rows that it holds out
     vocabulary: Vocabulary | None
@@ -122,4 +123,6 @@ def prepare(
     )
     problem = Problem(x, y, importance, np.zeros_like(y))
     folds = split(fingerprints, labels, options.validation)
-    return Dataset(order, labels, fingerprints, problem, folds, vocabulary, dense)
+    return Dataset(
+        order, labels, fingerprints, corpus.variety[order], problem, folds, vocabulary, dense
+    )

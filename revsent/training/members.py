@@ -51,7 +51,7 @@ def first_pass(data: Dataset, held_out: Bools) -> FirstPass | None:
     if not data.vocabulary:
         return None
     problem = data.problem.without(held_out)
-    evidence = weigh_evidence(problem, data.vocabulary.trust())
+    evidence = weigh_evidence(problem, data.vocabulary.trust(), data.variety)
     return evidence, descend(problem, evidence, FIRST_RATE)
 
 
