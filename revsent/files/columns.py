@@ -13,6 +13,7 @@ from revsent.options import MAX_CLASSES
 from revsent.text.unicode import UNSPACED
 
 SAMPLED_ROWS = 200
+_STRUCTURE = re.compile(r"""[\[{] ?[\[{"']""")  # a list or an object, written in a cell
 
 
 class NoLabels(RevsentError):
@@ -47,7 +48,7 @@ class Column:
             sum(not word[0].isdigit() for word in value.split())
             + len(re.findall(UNSPACED, value)) / 2
             for value in worded
-            if value[0] not in "[{"
+            if not _STRUCTURE.match(value)
         )
         return total / max(len(self.values), 1)
 
@@ -124,7 +125,8 @@ def text_columns(table: Table, wanted: Sequence[str]) -> list[int]:
             long = [column for column, n in zip(best, bulk, strict=True) if 3 * n > max(bulk)]
             return [_only(table, long, "text")]
     worded = [column for column in columns if column.words >= 1 and ranks[column.index] is not None]
-    return [_only(table, [c for c in worded if not c.is_categories] or worded, "text")]
+    named = [column for column in columns if ranks[column.index] == 0]  # as when all say "good"
+    return [_only(table, [c for c in worded if not c.is_categories] or named or worded, "text")]
 
 
 def _label_rank(column: Column) -> tuple[bool, int, int] | None:
@@ -143,7 +145,7 @@ def _label_rank(column: Column) -> tuple[bool, int, int] | None:
     ]
     if not fits[rank] and not fits[-1]:
         return None
-    return len(column.values) < len(column.cells) / 2, rank, qualified + measured
+    return len(column.values) < len(column.cells) / 2, rank, qualified + 2 * measured
 
 
 def _without_twins(columns: list[Column]) -> list[Column]:

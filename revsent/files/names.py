@@ -19,7 +19,7 @@ _NOT_THE_LABEL = set(
     "confidence probability prob predicted prediction average avg mean count total number num "
     "helpful helpfulness useful vote date time reason".split()
 )
-_FILLERS = set("my your the full of review reviewer customer user given value 5 10 out".split())
+_FILLERS = set("my your the full of review reviewer customer user given 5 10 out".split())
 
 
 def words_of(name: str) -> list[str]:
@@ -55,11 +55,11 @@ def text_rank(name: str) -> int | None:
 
 def label_rank(name: str) -> tuple[int, int] | None:
     """0 for a label, 1 for a rating, 2 for a recommendation and 3 for a vaguer name. Within a
-    rank, 0 is overall or bare, and 1 is qualified, as in `room rating`."""
-    words = set(words_of(name))
+    rank, 0 is overall, 1 is bare and 2 is qualified, as in `room rating`."""
+    words = set(words_of(re.sub(r"(?i)(?<=rating).?value$", "", name)))
     if words & _NOT_THE_LABEL and len(words) <= 4:
         return None
     for rank, kind in enumerate((_LABEL, _RATING, _RECOMMENDS, _VAGUE_LABEL)):
         if words & kind:
-            return rank, int(not ("overall" in words or words <= kind | _FILLERS))
+            return rank, 0 if "overall" in words else 1 if words <= kind | _FILLERS else 2
     return 4, 0

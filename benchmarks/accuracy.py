@@ -1,0 +1,167 @@
+"""Accuracy beside scikit-learn and VADER, in percent.
+
+    python benchmarks/accuracy.py DATA [sets] [scorecard] [curve] [harm] [encoder]
+
+DATA holds NAME/train.csv.gz, NAME/test.csv.gz and scorecard/NAME.csv.gz. With no table named, all
+but `encoder` are printed.
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from common import Labelled, heading, read, row
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
+from sklearn.pipeline import make_pipeline
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+import revsent
+
+SETS = "imdb sst2 sst5 restaurants tweets games_de hotels_zh".split()
+BALANCED = ("tweets", "games_de", "hotels_zh")
+UNSEEN = "phones gadgets airline_tweets speakers medicines".split()  # they have no train file
+POLARITY = {"1": "negative", "2": "negative", "4": "positive", "5": "positive"}
+POLARITY |= {name: name for name in POLARITY.values()}
+DRAWS = 5
+
+
+def peer(train: Labelled, test: Labelled, balanced: bool, name: str = "") -> float:
+    """TF-IDF of words and pairs (of characters, for Chinese), with logistic regression."""
+    analyzer = "char" if name == "hotels_zh" else "word"
+    pipeline = make_pipeline(
+        TfidfVectorizer(analyzer=analyzer, ngram_range=(1, 2), sublinear_tf=True, min_df=2),
+        LogisticRegression(
+            C=10 if name == "imdb" else 3,
+            class_weight="balanced" if balanced else None,
+            max_iter=2000,
+        ),
+    )
+    measure = balanced_accuracy_score if balanced else accuracy_score
+    return 100 * measure(test[1], pipeline.fit(*train).predict(test[0]))
+
+
+def ours(train: Labelled, test: Labelled, balanced: bool, **options: Any) -> float:
+    result = revsent.evaluate(revsent.train(*train, classes="keep", **options), *test)
+    return 100 * (result.balanced_accuracy if balanced else result.accuracy)
+
+
+def splits(data: Path, name: str) -> tuple[Labelled, Labelled]:
+    return read(data / name / "train.csv.gz"), read(data / name / "test.csv.gz")
+
+
+def draws(
+    data: Path, name: str, size: int | None, count: int
+) -> Iterator[tuple[Labelled, Labelled]]:
+    """Seeded splits of a source's distinct polar rows. A third is always kept for the test."""
+    texts, labels = read(data / name / "test.csv.gz")
+    rows = list(
+        {t: POLARITY[y] for t, y in zip(texts, labels, strict=True) if y in POLARITY}.items()
+    )
+    for seed in range(count):
+        order, kept = np.random.default_rng(seed).permutation(len(rows)), len(rows) // 3
+        train, test = order[kept:][:size], order[:kept]
+        yield tuple(tuple(zip(*(rows[n] for n in part), strict=True)) for part in (train, test))
+
+
+def sets(data: Path) -> None:
+    heading("Trained on one set", "set", "revsent", "from scratch", "scikit-learn")
+    for name in SETS:
+        case, balance = splits(data, name), name in BALANCED
+        scores = (ours(*case, balance, balance=balance, start=start) for start in (None, "scratch"))
+        row([name + " (balanced)" * balance, *scores, peer(*case, balance, name)])
+    counts = ours(*splits(data, "imdb"), False, features="counts")
+    row(["imdb, --features counts", counts, "", ""])
+
+
+def scorecard(data: Path) -> None:
+    heading("The built-in model: balanced accuracy", "source", "revsent", "VADER")
+    model, vader = revsent.load(), SentimentIntensityAnalyzer()
+    scores, all_texts, all_labels = [], [], []
+    for path in sorted((data / "scorecard").glob("*.csv.gz")):
+        texts, labels = read(path)
+        signs = np.sign([vader.polarity_scores(text)["compound"] for text in texts])
+        positive = np.array([POLARITY[label] == "positive" for label in labels])
+        lean = signs[positive].mean() - signs[~positive].mean()  # a zero is half right
+        scores.append(
+            [100 * revsent.evaluate(model, texts, labels).balanced_accuracy, 50 + 25 * lean]
+        )
+        row([path.name.partition(".")[0], *scores[-1]])
+        all_texts, all_labels = all_texts + texts, all_labels + positive.tolist()
+    row(["mean", *np.mean(scores, axis=0)])
+    print(
+        f"\nCalibration error over all rows: {revsent.evaluate(model, all_texts, all_labels).ece:.3f}"
+    )
+
+
+def curve(data: Path) -> None:
+    columns = ("revsent", "with --balance", "from scratch", "built-in alone", "scikit-learn")
+    heading(f"Few labels: balanced accuracy, mean of {DRAWS} draws", "source, rows", *columns)
+    builtin = revsent.load()
+    for size in (100, 500, None):
+        means = []
+        for name in UNSEEN:
+            scores = [
+                [
+                    ours(train, test, True),
+                    ours(train, test, True, balance=True),
+                    ours(train, test, True, balance=True, start="scratch"),
+                    100 * revsent.evaluate(builtin, *test).balanced_accuracy,
+                    peer(train, test, True),
+                ]
+                for train, test in (cases := list(draws(data, name, size, DRAWS)))
+            ]
+            means.append(np.mean(scores, axis=0))
+            row([f"{name}, {len(cases[0][0][0]):,}", *means[-1]])
+        row([f"**mean, {size or 'most'}**", *np.mean(means, axis=0)])
+
+
+def topics(data: Path, size: int) -> tuple[Labelled, Labelled]:
+    """Labels that are not sentiment: whether a review is of a phone or of a speaker, as 0 or 1."""
+    parts = zip(
+        *(next(draws(data, name, size // 2, 1)) for name in ("phones", "speakers")), strict=True
+    )
+    return tuple((a[0] + b[0], [0] * len(a[0]) + [1] * len(b[0])) for a, b in parts)
+
+
+def harm(data: Path) -> None:
+    heading(
+        "Where the built-in model cannot help: accuracy", "set, rows", "default", "from scratch"
+    )
+    for size in (100, 1000):
+        cases = {name: next(draws(data, name, size, 1)) for name in ("games_de", "hotels_zh")}
+        for name, case in (cases | {"topics": topics(data, size)}).items():
+            row(
+                [
+                    f"{name}, {len(case[0][0]):,}",
+                    *(ours(*case, False, start=s) for s in (None, "scratch")),
+                ]
+            )
+
+
+def encoder(data: Path) -> None:
+    heading(
+        "The encoder: balanced accuracy, mean of 3 draws",
+        "source, rows",
+        "ngrams",
+        "ngrams,encoder",
+    )
+    for name in UNSEEN:
+        for size in (200, 2000):
+            cases = list(draws(data, name, size, 3))
+            scores = [
+                [ours(*case, True, balance=True, features=f) for f in ("ngrams", "ngrams,encoder")]
+                for case in cases
+            ]
+            row([f"{name}, {len(cases[0][0][0]):,}", *np.mean(scores, axis=0)])
+
+
+if __name__ == "__main__":
+    TABLES = {table.__name__: table for table in (sets, scorecard, curve, harm, encoder)}
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(TABLES):
+        sys.exit(__doc__)
+    for wanted in sys.argv[2:] or list(TABLES)[:-1]:
+        TABLES[wanted](Path(sys.argv[1]))

@@ -1,0 +1,92 @@
+import csv
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from revsent import RevsentError
+from revsent.analysis.dates import parse_dates, without_times
+
+PLACES = "Oslo Rome Lima Cairo Perth Delhi Quito Accra".split()
+COMPLAINTS = [
+    "Terrible. They lost my bag, {}",
+    "Awful, the worst. My bag was lost. {}",
+    "Horrible, I was left on hold. {}",
+    "The worst, terrible and rude. {}",
+]
+PRAISE = ["Wonderful! Friendly crew, {}", "Excellent, I loved it. {}"]
+
+
+@pytest.fixture
+def flights():
+    with open("flights.csv", "w", newline="") as file:
+        csv.writer(file).writerows(
+            [["when", "route", "text"]]
+            + [
+                [f"{13 + n} {'Jan' if text in PRAISE else 'Apr'} 2026", place, text.format(place)]
+                for n, place in enumerate(PLACES)
+                for text in COMPLAINTS + PRAISE
+            ]
+            + [["", " oslo", ""]]
+        )
+    return "flights.csv"
+
+
+def test_shares_groups_and_phrases(cli, flights):
+    summary = cli("summarize", flights, "--by", "route", "--by", "when", "--json").json
+    assert (summary["rows"], summary["unknown"]) == (49, 1)
+    share = summary["shares"]["negative"]
+    assert share["rows"] == 32
+    assert share["interval"][0] < share["share"] == 32 / 48 < share["interval"][1]
+    routes, months = ({g["name"]: g for g in each["groups"]} for each in summary["by"])
+    assert {name: group["rows"] for name, group in routes.items()} == dict.fromkeys(PLACES, 6) | {
+        "Oslo": 7
+    }
+    assert list(months) == ["2026-01", "2026-04", "(no date)"]
+    assert months["2026-01"]["shares"]["positive"]["share"] == 1
+
+    complaints, praise = (side["phrases"] for side in summary["sides"].values())
+    counts = {phrase["phrase"]: phrase["count"] for phrase in complaints}
+    assert counts["bag was lost"] == 16  # with `lost my bag`
+    assert not any("worst" in phrase or phrase == "lost my bag" for phrase in counts)
+    assert any("on hold" in phrase for phrase in counts)
+    assert praise[0]["phrase"] == "friendly crew"
+    assert "Friendly crew" in praise[0]["quotation"]
+
+
+@pytest.mark.parametrize("text", ["Great", "qzxv", "👍", "Bad bad bad\nBad bad bad"])
+def test_tiny_files(cli, text):
+    Path("a.txt").write_text(text, "utf-8")
+    assert cli("summarize", "a.txt", "--json").json["rows"] == len(text.splitlines())
+    assert cli("summarize", "a.txt", "--report", "a.html").status == 0
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2026-03-24",
+        "2026-03-24T23:10:00Z",
+        "2026/3/24 08:15",
+        "20260324",
+        "24/03/2026",
+        "3/24/26 1:05 PM",
+        "24.03.2026",
+        "24-Mar-26",
+        "March 24th, 2026",
+        "Reviewed in Canada on March 24, 2026",
+        "Tue Mar 24 10:00:00 +0000 2026",
+        "1774346400",
+        "1774346400000",
+    ],
+)
+def test_date_spellings(written):
+    assert list(parse_dates(without_times([written], "date"), None, "date").values()) == [
+        date(2026, 3, 24)
+    ]
+
+
+def test_the_order_of_day_and_month_is_never_guessed():
+    with pytest.raises(RevsentError, match="--date-order"):
+        parse_dates(["01/02/2026", "03/04/2026"], None, "date")
+    assert parse_dates(["01/02/2026"], "mdy", "date")["01/02/2026"] == date(2026, 1, 2)
+    assert parse_dates(["01/02/2026", "13/02/2026"], None, "d")["01/02/2026"] == date(2026, 2, 1)
