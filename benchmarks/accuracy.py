@@ -92,9 +92,8 @@ def scorecard(data: Path) -> None:
         row([path.name.partition(".")[0], *scores[-1]])
         all_texts, all_labels = all_texts + texts, all_labels + positive.tolist()
     row(["mean", *np.mean(scores, axis=0)])
-    print(
-        f"\nCalibration error over all rows: {revsent.evaluate(model, all_texts, all_labels).ece:.3f}"
-    )
+    together = revsent.evaluate(model, all_texts, all_labels)
+    print(f"\nCalibration error over all rows: {together.ece:.3f}")
 
 
 def curve(data: Path) -> None:
@@ -104,6 +103,7 @@ def curve(data: Path) -> None:
     for size in (100, 500, None):
         means = []
         for name in UNSEEN:
+            cases = list(draws(data, name, size, DRAWS))
             scores = [
                 [
                     ours(train, test, True),
@@ -112,7 +112,7 @@ def curve(data: Path) -> None:
                     100 * revsent.evaluate(builtin, *test).balanced_accuracy,
                     peer(train, test, True),
                 ]
-                for train, test in (cases := list(draws(data, name, size, DRAWS)))
+                for train, test in cases
             ]
             means.append(np.mean(scores, axis=0))
             row([f"{name}, {len(cases[0][0][0]):,}", *means[-1]])

@@ -26,7 +26,7 @@ def classes_of(labels, column="label", wanted=None, **labelling):
     [
         ("POSITIVE| pos |Neg|negative", {}, "+ + - -"),
         ("1|0|1.0|", {}, "+ - + ."),
-        ("-1|1", {}, "- +"),
+        ("−1|１", {}, "- +"),
         ("True|no|YES|false", {}, "+ - + -"),
         ("-1|0|1", {}, "- 0 +"),
         ("neg|neutral|pos", {"classes": "binary"}, "- . +"),

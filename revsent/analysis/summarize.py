@@ -12,6 +12,7 @@ from revsent.analysis.groups import Breakdown, Share, Tally, group_of
 from revsent.analysis.phrases import Sample
 from revsent.analysis.themes import ThemeCounter, distinct_themes
 from revsent.arrays import Ints
+from revsent.errors import RevsentError
 from revsent.labels import NEGATIVE, POSITIVE, tones_of
 from revsent.model import Model, Rule
 from revsent.parallel import ordered_map
@@ -141,6 +142,8 @@ def summarize(
             spool.add(texts, side_of[answers])
             for tally, cells in zip(tallies, columns, strict=True):
                 tally.add(cells, answers)
+        if not counts.any():
+            raise RevsentError("There are no reviews: every row is empty. Check the export.")
         breakdowns = [tally.breakdown(classes, date_order, period) for tally in tallies]
         sides = map(Side, spool.rows.tolist(), _phrases(spool, model, most, jobs))
     whole = group_of("", counts, classes)

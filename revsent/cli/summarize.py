@@ -47,7 +47,9 @@ def command(
             columns = ends.text_columns(table, source, run, from_file=True)
             groups = [find_column(table, name, "--by") for name in by or ()]
             for rows in table.batches:
-                yield joined(rows, columns, table.name), [rows.column(index) for index in groups]
+                reviews = joined(rows, columns, table.name)
+                if (kept := rows.filled(reviews, table.width)).any():
+                    yield reviews.select(kept), [rows.column(n).select(kept) for n in groups]
 
     summary = summarize(
         model,

@@ -17,7 +17,7 @@ def read_excel(name: str, file: IO[bytes], named: tuple[str, ...]) -> Table:
     sheets = {
         title: rows
         for title in book.sheet_names
-        if (rows := book.get_sheet_by_name(title).to_python())
+        if (rows := book.get_sheet_by_name(title, load_merged_cells=False).to_python())
     }
     if not sheets:
         return empty_table(name)

@@ -42,11 +42,8 @@ def _read(number: int, table: Table, how: Reading, on_columns: OnColumns) -> _So
 
     def extract(rows: Rows) -> tuple[Texts, Texts, Bools]:
         reviews = joined(rows, text, table.name)
-        empty = reviews.blank()
-        for index in range(table.width):
-            if empty.any():
-                empty &= rows.column(index).blank()
-        return reviews.select(~empty), rows.column(label).select(~empty), ~empty
+        kept = rows.filled(reviews, table.width)
+        return reviews.select(kept), rows.column(label).select(kept), kept
 
     labels: list[str] = []
     filled: list[Bools] = []

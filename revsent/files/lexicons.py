@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,14 +12,15 @@ from revsent.files.plain import read_text
 
 # Words, an emoji, or a face that the tokenizer knows. The rest would match stray punctuation.
 _USABLE = re.compile(r"(?=.*[^\W\d]{2})[\w'’ -]+|[^\x00-\x7f]+|[:;=]-?[()DP/]|<3")
-_SCORED = re.compile(r"([^\t]+?)\s*[\t,]\s*([-+]?\d*\.?\d+)\s*(?:\t.*)?")
+_SCORED = re.compile(r'"?([^\t]+?)"?\s*[\t,;]\s*"?([-+]?\d*\.?\d+(?:[eE][-+]?\d+)?)"?\s*(?:\t.*)?')
 
 
 def _entries(path: str) -> list[tuple[str, float]]:
     """Each word and its sign: from its score, else from the file's name."""
     name = os.path.basename(path).lower()
     sign = ("pos" in name) - ("neg" in name)
-    lines = [(n, line.strip()) for n, line in enumerate(read_text(path, None).split("\n"), 1)]
+    text = unicodedata.normalize("NFC", read_text(path, None)).replace("−", "-")
+    lines = list(enumerate(map(str.strip, text.splitlines()), 1))
     lines = [(n, line) for n, line in lines if line and (line[0] not in "#;" or "\t" in line)]
     entries = []
     for number, line in lines:

@@ -25,6 +25,7 @@ from revsent.options import Reading
 
 PATIENCE = 0.25  # seconds to wait for more of a piped table, before choosing its columns
 _ENDING = re.compile(r"\.(\w+?)(?:\.(?:gz|bz2|xz|zip))?$")
+_ENDS_IN_CR = re.compile(rb"([^\r\n]{1,4096})\r[^\r\n]")  # as in Excel's "CSV (Macintosh)"
 _EXCEL_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
@@ -37,6 +38,10 @@ def is_header(line: bytes) -> bool:
         if are_names and any(map(is_text_name, cells)):
             return f"{delimiter} " not in text or sum(map(is_column_name, cells)) > 1
     return False
+
+
+def _is_fasttext(line: bytes) -> bool:
+    return line.startswith(plain.FASTTEXT_MARK.encode())
 
 
 def _same_tabs(head: bytes) -> bool:
@@ -53,15 +58,13 @@ def _read_text(stream: Stream, how: Reading) -> Table:
     if STARTS_JSON.match(head) and not how.delimiter:
         return read_json(name, head, blocks)
 
-    blocks = whole_lines(name, chain([head], blocks))
+    blocks = chain([head], blocks)
+    if (mac := _ENDS_IN_CR.match(head)) and (is_header(mac[1]) or _is_fasttext(mac[1])):
+        blocks = (block.replace(b"\r", b"\n") for block in blocks)
+    blocks = whole_lines(name, blocks)
     head = next(blocks, b"")
     first_line = head.lstrip()[:4096].partition(b"\n")[0]
-    is_one_line = head.count(b"\n") == 1 and b"\r" in head.strip()
-    if is_one_line and is_header(first_line.partition(b"\r")[0]):
-        raise RevsentError(
-            f"{name}: its lines end with CR alone. Save it with LF or CRLF line ends."
-        )
-    if first_line.startswith(plain.FASTTEXT_MARK.encode()):
+    if _is_fasttext(first_line):
         return plain.read_fasttext(name, chain([head], blocks))
     ending = match[1].lower() if (match := _ENDING.search(name)) else ""
     delimiter = parse_delimiter(how.delimiter) if how.delimiter else None

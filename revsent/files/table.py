@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
+from revsent.arrays import Bools
 from revsent.errors import RevsentError
 from revsent.reviews import Texts, as_string
 
@@ -28,6 +29,14 @@ class Rows(ABC):
     def values(self, index: int) -> Sequence[Any]:
         """The column with the types that the source gave it."""
         return self.column(index).strings()
+
+    def filled(self, reviews: Texts, width: int) -> Bools:
+        """Which rows have anything in them. Only those with no review need a look."""
+        empty = reviews.blank()
+        for index in range(width):
+            if empty.any():
+                empty &= self.column(index).blank()
+        return ~empty
 
 
 class Lines(Rows):

@@ -18,6 +18,7 @@ POLARITY_WORDS = {
         POSITIVE,
     ),
 }
+_PLAIN = {ord("−"): ord("-")} | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _MISSING = {"", "n/a", "na", "#n/a", "nan", "null", "-", "\\n"}
 _RATING = re.compile(
     r"(?:rated |rating:? )?([-+]?\d{1,9}(?:[.,]\d+)?)[ -]?(?:stars?|[★⭐])?"
@@ -31,7 +32,8 @@ LIKERT = re.compile(
 
 
 def tidy(label: str) -> str:
-    return " ".join(label.replace("−", "-").casefold().split())
+    """In lower case, with single spaces, and with ASCII for its wide forms and the minus sign."""
+    return " ".join((label if label.isascii() else label.translate(_PLAIN)).casefold().split())
 
 
 def rating_of(label: str) -> tuple[float, float | None] | None:

@@ -27,7 +27,7 @@ def flights():
                 for n, place in enumerate(PLACES)
                 for text in COMPLAINTS + PRAISE
             ]
-            + [["", " oslo", ""]]
+            + [["", " oslo", ""], ["", "", ""], []]
         )
     return "flights.csv"
 
@@ -59,6 +59,10 @@ def test_tiny_files(cli, text):
     Path("a.txt").write_text(text, "utf-8")
     assert cli("summarize", "a.txt", "--json").json["rows"] == len(text.splitlines())
     assert cli("summarize", "a.txt", "--report", "a.html").status == 0
+
+
+def test_empty_rows_alone_are_refused(cli):
+    assert cli("summarize", "-", stdin="text,date\n,\n,\n").refused("every row is empty")
 
 
 @pytest.mark.parametrize(

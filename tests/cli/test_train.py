@@ -65,9 +65,11 @@ def test_the_saved_weights_apply_to_what_featurize_prints(cli, sample, reviews, 
 
 
 def test_a_users_lexicon(cli):
-    Path("scores.txt").write_text("zesty\t2.5\t0.4\t[2, 3]\nwet blanket\t-2\n")
-    out = cli("featurize", "--lexicon", "scores.txt", "Zesty, great wet blanket").out
-    assert out.splitlines()[1] == "4\t1\t1"
+    Path("scores.txt").write_text(
+        "zesty\t2.5\t0.4\t[2, 3]\nwet blanket\t−2\ncafe\u0301\t1", "utf-8"
+    )
+    out = cli("featurize", "--lexicon", "scores.txt", "Zesty, great wet blanket café").out
+    assert out.splitlines()[1] == "5\t2\t1"
 
 
 def test_skipped_rows_are_counted_by_reason(cli):

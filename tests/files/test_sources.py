@@ -57,6 +57,7 @@ EUROPE = table(
 EXPORTS = {
     "clean.csv": CLEAN,
     "no-ending": CLEAN,
+    "macintosh.csv": CLEAN.replace("\r\n", "\r"),
     "marked.csv": CLEAN.encode("utf-8-sig"),
     "wide.csv": CLEAN.encode("utf-16"),
     "europe.csv": (EUROPE + ";;\r\n;;\r\n").encode("cp1252"),
