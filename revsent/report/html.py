@@ -7,7 +7,7 @@ from pathlib import Path
 from revsent.report.escape import visible
 
 Point = tuple[float, float]
-LEFT, TOP, RIGHT, BOTTOM = 44, 10, 14, 42  # a plot's margins
+LEFT, TOP, RIGHT, BOTTOM = 44, 10, 20, 42  # a plot's margins
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"  # no script or network, come what may
 
 
