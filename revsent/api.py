@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
@@ -101,9 +101,15 @@ def _labelled(
     return label_reviews(column, written, places, labelling, name, classes)
 
 
-def _refuse_unknown(options: dict[str, Any], known: type) -> None:
+def _plain(options: Mapping[str, Any], known: type) -> dict[str, Any]:
+    """The options that are set, with Python's numbers for NumPy's."""
     if unknown := sorted(set(options) - set(known.__annotations__)):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
+    return {
+        name: value.item() if isinstance(value, np.generic) else value
+        for name, value in options.items()
+        if value is not None
+    }
 
 
 def make_counts(
@@ -151,8 +157,7 @@ def train(
     from revsent.training import train_model
     from revsent.training.start import Origin
 
-    given: dict[str, Any] = dict(options)
-    _refuse_unknown(given, TrainOptions)
+    given = _plain(options, TrainOptions)
     settings = Training(
         **{each.name: given[each.name] for each in fields(Training) if each.name in given}
     )
@@ -187,14 +192,14 @@ def evaluate(
     """Measure a model on labelled reviews. `mistakes` is how many errors to explain."""
     from revsent.analysis.evaluate import evaluate
 
-    _refuse_unknown(dict(options), LabelOptions)
-    return evaluate(model, _labelled(texts, labels, dict(options), model.classes), mistakes, jobs)
+    reviews = _labelled(texts, labels, _plain(options, LabelOptions), model.classes)
+    return evaluate(model, reviews, mistakes, jobs)
 
 
-def explain(model: Model, text: str) -> Explanation:
+def explain(model: Model, text: str | None) -> Explanation:
     """Why one review gets its score: the contributions and the bias add up to z."""
     from revsent.analysis.explain import Explainer
 
-    if len(texts := as_texts(text)) != 1:
+    if len(texts := as_texts(text if isinstance(text, Iterable) else [text])) != 1:
         raise RevsentError("explain takes one review. Call it once for each.")
     return Explainer(model, texts, Rule()).explanations()[0]

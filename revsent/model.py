@@ -113,11 +113,13 @@ class Model:
     @property
     def weights(self) -> Floats:
         """(n_features,) for two classes, else (n_features, n_classes)."""
-        return self.linear.weights[:, 0] if len(self.classes) == 2 else self.linear.weights
+        view = self.linear.weights[:, 0 if len(self.classes) == 2 else slice(None)]
+        view.flags.writeable = False
+        return view
 
     @property
     def bias(self) -> float | Floats:
-        return float(self.linear.bias[0]) if len(self.classes) == 2 else self.linear.bias
+        return float(self.linear.bias[0]) if len(self.classes) == 2 else self.linear.bias.copy()
 
     def judge(self, tokens: Tokenized, x: Matrix, rule: Rule) -> Predictions:
         return Predictions(self.classes, self.linear(x), self.features.recognise(tokens, x), rule)

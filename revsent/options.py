@@ -102,6 +102,8 @@ class Training:
             "--penalty none takes no --strength": not (self.penalty == Penalty.NONE and strength),
             "--learning-rate must be a number above 0": rate is None or 0 < rate < float("inf"),
             "--epochs must be 1 or more": self.epochs is None or self.epochs >= 1,
+            "--seed and --epochs must be whole numbers": type(self.seed + (self.epochs or 0))
+            is int,
             "--learning-rate and --epochs need --solver gd": (
                 self.solver == Solver.GD or (rate is None and self.epochs is None)
             ),

@@ -42,6 +42,12 @@ def test_mistakes_raise(builtin):
         revsent.train(["a", "b"], [1, 0], stength=1)
 
 
+def test_options_may_be_numpy_numbers():
+    options = {"seed": np.int64(3), "epochs": np.int8(2), "strength": np.float32(0.5), "balance": 1}
+    revsent.save(revsent.train(TEXTS, [1, 1, 0], solver="gd", **options), "m.json")
+    assert revsent.load("m.json").training.items() >= options.items()
+
+
 def test_a_model_can_be_pickled_and_shared_by_threads(star_model, reviews):
     copy, texts = pickle.loads(pickle.dumps(star_model)), reviews[0]
     with ThreadPoolExecutor(8) as pool:

@@ -36,6 +36,11 @@ def classes_of(labels, column="label", wanted=None, **labelling):
         ("4 out of 5 stars|1.0 out of 5 stars|3/5", {}, "+ - ."),
         ("★★★★★|★★☆☆☆|five stars", {}, "+ - +"),
         ("Very satisfied|Neutral|Dissatisfied", {}, "+ . -"),
+        ("Excellent|Good|Fair|Very poor", {}, "+ + . -"),
+        ("FIVE|TWO", {}, "+ -"),
+        ("1|5|4|Not rated", {}, "- + + ."),
+        ("1|10|9|n", {"scale": "1-10"}, "- + + ."),
+        ("1|0|positive", {}, "+ - +"),
         ("0|1|5", {"column": "My Rating"}, ". - +"),
         ("0|2|4", {"scale": "0-4"}, "- . +"),
         ("1|2", {"positive": ("2",)}, "- +"),
@@ -61,6 +66,12 @@ def test_a_slip_is_not_a_class():
     with pytest.raises(RevsentError, match=r'row 13: label "postive" occurs once.*--classes keep'):
         classes_of(labels)
     assert classes_of(labels, classes="keep").endswith("+ - postive")
+
+
+@pytest.mark.parametrize("wanted", [None, ("negative", "positive")])
+def test_a_word_among_ratings_is_named(wanted):
+    with pytest.raises(RevsentError, match='row 4: label "n" is not a rating'):
+        classes_of("1|10|9|n", wanted=wanted)
 
 
 def test_a_label_that_the_model_lacks_is_an_error():

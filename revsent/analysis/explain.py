@@ -43,6 +43,7 @@ class Explanation:
     probability: float
     z: float
     bias: float
+    scores: list[float]  # z alone for two classes, else each class's
     toward: str  # the class that positive values favour
     contributions: list[Contribution]  # strongest first; with the bias they add up to z
     words: list[Word]
@@ -154,6 +155,7 @@ class Explainer:
                     chances[row],
                     z[row],
                     self.bias[row],
+                    scores=said.scores[row].tolist(),
                     toward=said.classes[score if len(said.classes) > 2 else 1],
                     contributions=list(map(Contribution._make, parts)),
                     words=[Word(start - origin, end - origin, value) for start, end, value in own],

@@ -1,5 +1,6 @@
 """Each class's share of the reviews, for each value of a column or each period of its dates."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -53,7 +54,8 @@ class Tally:
 
     def __init__(self, column: str) -> None:
         self.column = column
-        self.holds_dates: bool | None = None  # until a value has been seen
+        # None until a value has been seen. Version 10.12.20 is not a date.
+        self.holds_dates = False if re.search("(?i)version|build", column) else None
         self.counts: Counter[tuple[str, int]] = Counter()
         self.values: set[str] = set()
 
@@ -95,7 +97,6 @@ class Tally:
         for (value, answer), count in self.counts.items():
             totals[names[value]][answer] += count
         groups = [group_of(name, counts, classes) for name, counts in totals.items()]
-        groups.sort(
-            key=lambda group: (group.name == NO_DATE if period else -group.rows, group.name)
-        )
+        groups.sort(key=lambda group: re.sub(r"\d+", lambda n: n[0].zfill(20), group.name))
+        groups.sort(key=lambda group: group.name == NO_DATE if period else -group.rows)
         return Breakdown(self.column, period, groups)

@@ -11,9 +11,8 @@ from typing import Annotated, NoReturn
 import typer
 
 from revsent import __version__
-from revsent.cli.shared import flattened
+from revsent.cli.shared import flattened, tell
 from revsent.errors import RevsentError
-from revsent.report.escape import visible
 
 COMMANDS = ("predict", "train", "eval", "summarize", "inspect", "featurize")
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -72,7 +71,7 @@ def run(arguments: list[str]) -> int:
         message = f"Cannot write the output: {error.strerror or error}."
     else:
         return 0
-    print(f"error: {visible(message)}", file=sys.stderr)
+    tell(f"error: {message}")
     return BAD_INPUT
 
 

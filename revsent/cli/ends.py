@@ -92,7 +92,7 @@ def check_report(path: str | None, sources: Sequence[str], choice: Choice) -> No
     from revsent.files.saving import check_output
 
     if path is not None:
-        check_output(path, [*sources, choice.path])
+        check_output(path, [*sources, choice.path], "--report")
         if os.path.exists(path) and not path.lower().endswith((".html", ".htm")):
             raise RevsentError(
                 f"{path}: it exists and is not an .html file. Choose another --report path."

@@ -23,6 +23,18 @@ DEFAULT_MODEL = "revsent-model.json"
 MODEL_VARIABLE = "REVSENT_MODEL"
 
 
+def tell(message: str) -> None:
+    """One line on standard error, broken between words for a terminal."""
+    line = visible(message)
+    if len(line) > 40 and sys.stderr.isatty():
+        import textwrap
+
+        width = max(os.get_terminal_size(sys.stderr.fileno()).columns or 80, 40)
+        words = textwrap.TextWrapper(width - 2, break_long_words=False, break_on_hyphens=False)
+        line = "\n  ".join(words.wrap(line))
+    print(line, file=sys.stderr, flush=True)
+
+
 def option(help: str, *names: str, metavar: str | None = None, **more: Any) -> Any:
     return Option(*names, help=help, metavar=metavar, show_default=False, **more)
 
@@ -98,7 +110,7 @@ class Run:
 
     def note(self, message: str, warning: bool = False) -> None:
         if warning or not self.quiet:
-            print("warning: " * warning + visible(message), file=sys.stderr, flush=True)
+            tell("warning: " * warning + message)
 
     def note_columns(self, table: "Table", texts: Sequence[int], label: int | None = None) -> None:
         from revsent.report.notes import columns_note
@@ -149,10 +161,9 @@ class Choice:
     def load(self, run: Run) -> "Model":
         from revsent.api import load
 
-        model = load(self.path, encoder=self.encoder)
         from_variable = not self.model and os.environ.get(MODEL_VARIABLE)
         run.note(f"model: {self.name}" + (f" (from ${MODEL_VARIABLE})" if from_variable else ""))
-        return model
+        return load(self.path, encoder=self.encoder)
 
 
 def flattened(command: Callable[..., None]) -> Callable[..., None]:

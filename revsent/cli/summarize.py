@@ -1,8 +1,10 @@
 from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated
 
 from revsent.cli import ends, shared
 from revsent.cli.shared import Choice, Run, Source, option
+from revsent.errors import RevsentError
 from revsent.options import DateOrder, Period
 
 
@@ -38,12 +40,18 @@ def command(
     from revsent.files.table import joined
     from revsent.model import Rule
 
+    if (period or date_order) and not by:
+        raise RevsentError("--period and --date-order need --by with a column of dates.")
     ends.check_report(report, sources, choice)
     model, rule = choice.load(run), Rule(min_confidence=min_confidence)
     rule.check(model.classes)
 
+    first = next(tables := source.open(sources))
+    first.require_rows()
+    names = [first.names[find_column(first, name, "--by")] for name in by or ()]
+
     def batches() -> Iterator[Batch]:
-        for table in source.open(sources):
+        for table in chain([first], tables):
             columns = ends.text_columns(table, source, run, from_file=True)
             groups = [find_column(table, name, "--by") for name in by or ()]
             for rows in table.batches:
@@ -54,7 +62,7 @@ def command(
     summary = summarize(
         model,
         batches(),
-        by or (),
+        names,
         rule=rule,
         most=top,
         date_order=date_order,

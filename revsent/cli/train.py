@@ -66,19 +66,14 @@ def command(
     """Train a model on labelled reviews. It needs no tuning."""
     from revsent import api
     from revsent.files.model_file import check_replaceable
-    from revsent.files.saving import check_output
     from revsent.report.models import progress_bar, show_training
 
     settings: dict[str, Any] = asdict(Training(**asdict(fitting)))
     settings |= {"lexicon": lexicon or (), "min_word_length": min_word_length, "encoder": encoder}
-    check_output(output, [*sources, *(lexicon or ()), *filter(None, [start])])
-    check_replaceable(output)
+    check_replaceable(output, [*sources, *(lexicon or ()), *filter(None, [start])])
     reviews = run.read_labelled(source.open(sources), source, source.labelling(classes), None)
-    with (
-        progress_bar()
-        if sys.stderr.isatty() and not run.quiet
-        else nullcontext(lambda *_: None) as progress
-    ):
+    watched = sys.stderr.isatty() and not run.quiet
+    with progress_bar() if watched else nullcontext(lambda *_: None) as progress:
         model = api.train(
             reviews, features=features, start=start, jobs=run.jobs, progress=progress, **settings
         )

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from revsent.errors import RevsentError, listed, quoted
-from revsent.files.names import label_rank, text_rank
+from revsent.files.names import is_label_name, is_title_name, label_rank, text_rank
 from revsent.files.table import Rows, Table
 from revsent.labels import POLARITY_WORDS, is_label_value, is_missing, rating_of, tidy
 from revsent.options import MAX_CLASSES
 from revsent.text.unicode import UNSPACED
 
 SAMPLED_ROWS = 200
+_ANSWERS = {"yes", "no", "y", "n", "true", "false"}  # which could be to any question
 _STRUCTURE = re.compile(r"""[\[{] ?[\[{"']""")  # a list or an object, written in a cell
 
 
@@ -108,25 +109,41 @@ def _only(table: Table, columns: Sequence[Column], what: str) -> int:
     )
 
 
+def _named_text(columns: list[Column]) -> list[Column]:
+    """The one column named as the review, unless it holds ratings. If it holds a few stock phrases
+    and the title holds prose, the names may be the other way round."""
+    named = [column for column in columns if text_rank(column.name) == 0]
+    if len(named) != 1 or (named[0].values and named[0].words < 0.5):
+        return []
+    is_stock = named[0].words < 2.5 and len(set(named[0].values)) < len(named[0].values) / 4
+    return named + [
+        each for each in columns if is_stock and is_title_name(each.name) and each.is_prose
+    ]
+
+
+def _likely_text(columns: list[Column]) -> list[Column]:
+    """Those of the best names that hold words, or failing that whatever could be text."""
+    ranked: dict[int | None, list[Column]] = {rank: [] for rank in (0, 1, 2, 3, None)}
+    for column in columns:
+        ranked[text_rank(column.name)].append(column)
+    for rank, alike in ranked.items():
+        if best := [
+            each for each in alike if (each.words >= 1 if rank in (0, 1) else each.is_prose)
+        ]:
+            # A column with a third of the words of another is a title or a name.
+            bulk = [column.words * len(column.values) ** 0.5 for column in best]
+            return [column for column, n in zip(best, bulk, strict=True) if 3 * n > max(bulk)]
+    worded = [column for column in columns if column.words >= 1 and column not in ranked[None]]
+    return [column for column in worded if not column.is_categories] or ranked[0] or worded
+
+
 def text_columns(table: Table, wanted: Sequence[str]) -> list[int]:
     if wanted:
         return [find_column(table, name, "--text-column") for name in wanted]
     if table.width == 1:
         return [0]
     columns = _columns(table)
-    ranks = {column.index: text_rank(column.name) for column in columns}
-    for rank in (0, 1, 2, 3, None):
-        best = [column for column in columns if ranks[column.index] == rank]
-        if rank == 0 and len(best) == 1 and not (best[0].values and best[0].words < 0.5):
-            return [best[0].index]
-        best = [each for each in best if (each.words >= 1 if rank in (0, 1) else each.is_prose)]
-        if best:  # a column with a third of the words of another is a title or a name
-            bulk = [column.words * len(column.values) ** 0.5 for column in best]
-            long = [column for column, n in zip(best, bulk, strict=True) if 3 * n > max(bulk)]
-            return [_only(table, long, "text")]
-    worded = [column for column in columns if column.words >= 1 and ranks[column.index] is not None]
-    named = [column for column in columns if ranks[column.index] == 0]  # as when all say "good"
-    return [_only(table, [c for c in worded if not c.is_categories] or named or worded, "text")]
+    return [_only(table, _named_text(columns) or _likely_text(columns), "text")]
 
 
 def _label_rank(column: Column) -> tuple[bool, int, int] | None:
@@ -134,26 +151,50 @@ def _label_rank(column: Column) -> tuple[bool, int, int] | None:
     if not (named := label_rank(column.wording)) or not column.values:
         return None
     rank, qualified = named
+    if rank == 0 and not column.is_rated and not is_label_name(column.wording):
+        rank = 3
     numbers = [rating[0] for value in column.values if (rating := rating_of(value))]
-    measured = any(number * 2 % 1 for number in numbers)
+    measured, top = any(number * 2 % 1 for number in numbers), max(numbers, default=0)
     fits = [
-        (column.is_rated and not measured) or column.is_categories,
-        column.is_rated and max(numbers, default=0) <= 100,
-        column.is_rated and max(numbers, default=0) <= 10,
+        (column.is_rated or column.is_categories) and not measured and top <= 100,
+        column.is_rated and top <= 100,
+        column.is_rated and top <= 10,
         column.is_categories,
-        column.is_polarity and bool({"positive", "negative", "pos", "neg"} & set(column.values)),
+        column.is_polarity and not _ANSWERS.intersection(column.values),
     ]
     if not fits[rank] and not fits[-1]:
         return None
     return len(column.values) < len(column.cells) / 2, rank, qualified + 2 * measured
 
 
-def _without_twins(columns: list[Column]) -> list[Column]:
-    """Where one column is another's labels spelled out, the words are clearer."""
-    worded = [column for column in columns if not any(map(rating_of, column.values))]
-    pairs = set(zip(*(column.cells for column in columns), strict=True))
-    same = all(len(set(column.cells)) == len(pairs) for column in columns)
-    return worded if same and len(worded) == 1 else columns
+def _are_twins(numbers: Column, words: Column) -> bool:
+    """Whether one column is another's labels spelled out."""
+    pairs = set(zip(numbers.cells, words.cells, strict=True))
+    same = len(pairs) == len(set(numbers.cells)) == len(set(words.cells))
+    return same and all(map(rating_of, numbers.values)) and not any(map(rating_of, words.values))
+
+
+def _named_labels(columns: list[Column]) -> list[Column]:
+    """Those with the best names. Words are clearer than the numbers that stand for them."""
+    ranked = [(rank, column) for column in columns if (rank := _label_rank(column))]
+    least = min((rank for rank, _ in ranked), default=(False, 0, 0))
+    best = [column for rank, column in ranked if rank == least]
+    twins = [
+        column
+        for rank, column in ranked
+        if rank[:2] == least[:2]
+        and all(each is column or _are_twins(each, column) for each in best)
+    ]
+    return [twin for twin in twins if not any(map(rating_of, twin.values))][:1] or best
+
+
+def _unnamed_labels(table: Table, columns: list[Column]) -> list[Column]:
+    """Where no name helps. Among other named columns, a number could be anything."""
+    plausible = [c for c in columns if label_rank(c.wording) == (4, 0) and c.is_categories]
+    rated = [column for column in plausible if column.is_rated]
+    if table.header and len(columns) > 2:
+        return [column for column in rated if table.questions and not column.is_polarity]
+    return rated or (columns if len(columns) == 1 else [] if table.header else plausible)
 
 
 def label_column(table: Table, wanted: str | None, texts: Sequence[int]) -> int:
@@ -165,16 +206,4 @@ def label_column(table: Table, wanted: str | None, texts: Sequence[int]) -> int:
             f"{table.name}: it has text and no labels. Add a label column, or score it with "
             "revsent predict -i. If it has more columns, pass --delimiter."
         )
-    ranks = {column.index: rank for column in others if (rank := _label_rank(column))}
-    best = [column for column in others if ranks and ranks.get(column.index) == min(ranks.values())]
-    if not best:  # no name helps, so there must be just one column that could be it
-        plausible = [
-            column
-            for column in others
-            if label_rank(column.wording) == (4, 0) and column.is_categories
-        ]
-        best = [column for column in plausible if column.is_rated]
-        if table.header and len(others) > 2:
-            best = [column for column in best if not column.is_polarity] if table.questions else []
-        best = best or (others if len(others) == 1 else plausible if not table.header else [])
-    return _only(table, _without_twins(best) if len(best) > 1 else best, "label")
+    return _only(table, _named_labels(others) or _unnamed_labels(table, others), "label")

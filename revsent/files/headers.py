@@ -43,7 +43,7 @@ def _is_header(row: list[str], below: list[list[str]], named: tuple[str, ...]) -
         return False
     votes = 0
     for index, cell in enumerate(row):
-        values = _column(below, index)
+        values = _column(below[2:] if len(below) > 4 else below, index)  # past any extra headers
         is_typed = all(map(_is_value, values)) or len(set(values)) <= len(values) / 3
         if values and cell.strip() and is_typed:
             votes += -1 if (_is_value(cell) and cell != "y") or cell in values else 1
@@ -63,6 +63,19 @@ def _is_extra_header(row: list[str], below: list[list[str]]) -> bool:
     if not worded or any(map(_is_value, typed)):
         return False
     return len(worded) > 1 or len(worded[0].split()) > 2 or worded[0].endswith("?")
+
+
+def _lacks_index(header: list[str], below: list[list[str]]) -> bool:
+    """R numbers its rows and gives that column no header cell. In text that a comma has split by
+    mistake, a space follows the comma."""
+    return (
+        len(below) > 3
+        and all(
+            len(row) == len(header) + 1 and row[0].isdigit() and not any(c[:1] == " " for c in row)
+            for row in below
+        )
+        and any(row[-1] for row in below)
+    )
 
 
 def _top_row(rows: list[list[str]], width: int, named: tuple[str, ...]) -> int:
@@ -94,6 +107,7 @@ def find_header(rows: list[list[str]], named: tuple[str, ...]) -> Header:
     extra = 0
     while extra < 2 and (rest := rows[top + 1 + extra :]) and _is_extra_header(rest[0], rest[2:]):
         extra += 1
+    names = [""] * _lacks_index(rows[top], rows[top + 1 :]) + rows[top]
     passed = {"title row": sum(map(bool, map(_filled, rows[:top]))), "extra header row": extra}
     notes = [f"passed over {counted(n, what)}" for what, n in passed.items() if n]
-    return Header(rows[top], len(rows[top]), top + 1 + extra, notes, rows[top + 1] if extra else [])
+    return Header(names, len(names), top + 1 + extra, notes, rows[top + 1] if extra else [])

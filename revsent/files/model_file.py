@@ -4,6 +4,7 @@ import binascii
 import json
 import os
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -163,9 +164,9 @@ def as_json(model: Model) -> bytes:
     return f"{{\n{lines}\n}}\n".encode(errors="backslashreplace")
 
 
-def check_replaceable(path: str) -> None:
+def check_replaceable(path: str, inputs: Iterable[str] = ()) -> None:
     """Only a model, whole or cut short, is ever replaced."""
-    check_output(path, [])
+    check_output(path, inputs, "-o")
     if not os.path.exists(path):
         return
     head = first_bytes(path, 4096)

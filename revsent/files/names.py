@@ -7,13 +7,16 @@ _TEXT = set(
     "testimonial texte texto avis commentaire comentario kommentar rezension".split()
 )
 _VAGUE_TEXT = set("description response answer note post document".split())
-_NOT_THE_REVIEW = set(
-    "reply developer owner title headline summary subject name author id url link date time "
-    "timestamp created language type count location address label sentiment".split()
+_TITLE = set("title headline summary subject".split())
+_NOT_THE_REVIEW = _TITLE | set(
+    "reply developer owner name author id url link date time timestamp created language type "
+    "count location address label sentiment".split()
 )
 _LABEL = set("label sentiment polarity class target".split())
 _VAGUE_LABEL = set("category topic y tag emotion intent spam".split())
-_RATING = set("rating rate star score overall grade bewertung sterne note".split())
+_RATING = set(
+    "rating rate star score overall grade satisfied satisfaction bewertung sterne note".split()
+)
 _RECOMMENDS = set("recommend recommended recommendation voted liked thumb positive".split())
 _NOT_THE_LABEL = set(
     "confidence probability prob predicted prediction average avg mean count total number num "
@@ -51,6 +54,16 @@ def text_rank(name: str) -> int | None:
     if words and len(words) <= 4 and words[-1] in _TEXT and "response" not in words:
         return 1
     return 2 if len(words) == 1 and words[0] in _VAGUE_TEXT else 3
+
+
+def is_title_name(name: str) -> bool:
+    return bool(_TITLE.intersection(words_of(name)))
+
+
+def is_label_name(name: str) -> bool:
+    """Whether the name marks a label whatever the column holds, as `Travel class` does not."""
+    words = set(words_of(name)) - _FILLERS
+    return words <= _LABEL and bool(words - {"class", "target"})
 
 
 def label_rank(name: str) -> tuple[int, int] | None:

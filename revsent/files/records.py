@@ -16,7 +16,7 @@ from revsent.files.table import BATCH_ROWS, Columns, Rows, Table
 from revsent.options import MAX_DOCUMENT_BYTES, MAX_JSON_DEPTH
 
 STARTS_JSON = re.compile(
-    rb'\s*(?:\{\s*["}]|\[\s*(?:\{\s*["}]|\[\s*[\[{"]|"[^\n]*"\s*[,\]]|\]\s*$))'
+    rb'\s*(?:\{\s*["}]|\[\s*(?:\{\s*["}]|\[\s*(?:[\[{"]|(?:[-\d.]+|true|false|null)\s*,)|"[^\n]*"\s*[,\]]|\]\s*$))'
 )
 _BETWEEN = re.compile(r"[\s,]*")
 _STRINGS = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
@@ -153,13 +153,15 @@ def _is_review(field: tuple[str, Any]) -> bool:
 
 
 def _as_objects(name: str, values: list[Any], written: list[str]) -> Batch:
-    """A row that is a bare string is an object with only a text."""
-    for row in [row for row, value in enumerate(values) if type(value) is not dict]:
-        if not isinstance(values[row], str | None):
-            raise RevsentError(
-                f"{name}: each JSON row must be an object or a string, not {quoted(written[row])}."
-            )
-        values[row], written[row] = {"text": values[row]}, f'{{"text": {written[row]}}}'
+    """A row may also be a bare string, or a list of cells."""
+    for row, value in enumerate(values):
+        if type(value) is dict:
+            continue
+        if not isinstance(value, str | list | None):
+            raise RevsentError(f"{name}: a JSON row is only {quoted(written[row])}. Correct it.")
+        cells = enumerate(value, 1) if type(value) is list else ()
+        values[row] = {f"column_{number}": cell for number, cell in cells} or {"text": value}
+        written[row] = json.dumps(values[row], ensure_ascii=False)
     return values, written
 
 

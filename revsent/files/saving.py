@@ -9,23 +9,21 @@ from revsent.errors import RevsentError
 from revsent.files.streams import STDIN
 
 
-def check_output(path: str, inputs: Iterable[str]) -> None:
+def check_output(path: str, inputs: Iterable[str], flag: str) -> None:
     """Refuse a path that cannot or must not be written, before any work is done."""
     real = os.path.realpath(path)
-    if os.path.isdir(real):
-        raise RevsentError(f"{path}: this is a directory. Give the name of a file to write.")
+    if path == STDIN or (os.path.exists(real) and not os.path.isfile(real)):
+        raise RevsentError(f"{path}: this is not a regular file. Give {flag} the name of a file.")
     if not os.path.isdir(os.path.dirname(real)):
         raise RevsentError(f"{path}: its folder does not exist. Create it, or choose another path.")
     if not os.path.exists(real):
         return
-    if not os.path.isfile(real):
-        raise RevsentError(f"{path}: this is not a regular file. Give the name of a file to write.")
     for source in inputs:
         with suppress(OSError):
             inside = os.path.dirname(os.path.dirname(real)) == os.path.realpath(source)  # pos/x
             if inside or os.path.samestat(os.stat(real), os.stat(0 if source == STDIN else source)):
                 raise RevsentError(
-                    f"{path}: this is one of the inputs. Choose another output path."
+                    f"{path}: this is one of the inputs. Choose another {flag} path."
                 )
 
 

@@ -25,7 +25,6 @@ from revsent.options import Reading
 
 PATIENCE = 0.25  # seconds to wait for more of a piped table, before choosing its columns
 _ENDING = re.compile(r"\.(\w+?)(?:\.(?:gz|bz2|xz|zip))?$")
-_ENDS_IN_CR = re.compile(rb"([^\r\n]{1,4096})\r[^\r\n]")  # as in Excel's "CSV (Macintosh)"
 _EXCEL_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
@@ -44,6 +43,15 @@ def _is_fasttext(line: bytes) -> bool:
     return line.startswith(plain.FASTTEXT_MARK.encode())
 
 
+def _lines_end_in_cr(head: bytes, is_table: bool) -> bool:
+    """As in Excel's "CSV (Macintosh)". In plain lines, a CR is part of a review."""
+    if not (first := re.match(rb"([^\r\n]*+)\r+[^\r\n]", head)):
+        return False
+    return (
+        is_header(first[1]) or _is_fasttext(first[1]) or (is_table and b"\n" not in head.rstrip())
+    )
+
+
 def _same_tabs(head: bytes) -> bool:
     counts = {line.count(b"\t") for line in head.split(b"\n") if line.strip()}
     return len(counts) == 1 and counts != {0}
@@ -59,14 +67,14 @@ def _read_text(stream: Stream, how: Reading) -> Table:
         return read_json(name, head, blocks)
 
     blocks = chain([head], blocks)
-    if (mac := _ENDS_IN_CR.match(head)) and (is_header(mac[1]) or _is_fasttext(mac[1])):
+    ending = match[1].lower() if (match := _ENDING.search(name)) else ""
+    if _lines_end_in_cr(head, ending in ("csv", "tsv") or bool(named)):
         blocks = (block.replace(b"\r", b"\n") for block in blocks)
     blocks = whole_lines(name, blocks)
     head = next(blocks, b"")
     first_line = head.lstrip()[:4096].partition(b"\n")[0]
     if _is_fasttext(first_line):
         return plain.read_fasttext(name, chain([head], blocks))
-    ending = match[1].lower() if (match := _ENDING.search(name)) else ""
     delimiter = parse_delimiter(how.delimiter) if how.delimiter else None
     if not delimiter and ending not in ("csv", "tsv"):
         if _same_tabs(head):

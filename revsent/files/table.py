@@ -65,7 +65,12 @@ class Columns(Rows):
         return self._columns[index]
 
     def column(self, index: int) -> Texts:
-        return Texts.of([v if type(v) is str else as_string(v) for v in self.values(index)])
+        return Texts.of([v if type(v) is str else _as_text(v) for v in self.values(index)])
+
+
+def _as_text(value: Any) -> str:
+    """Labelling tools write a row's one label as a list."""
+    return as_string(next(iter(value), None) if type(value) is list and len(value) < 2 else value)
 
 
 def in_batches(rows: Iterable[Sequence[Any]]) -> Iterator[Rows]:

@@ -60,7 +60,8 @@ def label_reviews(
         if name not in classes:
             raise RevsentError(
                 f"{place_of(label)}: label {quoted(spelling[label])} is not one of the model's "
-                f"classes ({listed(classes)}). Correct it, or use a model that has it."
+                f"classes ({listed(classes)}). Correct it, choose another --label-column, or name "
+                "the ones to use with --positive and --negative."
             )
 
     outcomes = list(dict.fromkeys([*classes, Skip("no text"), *verdicts.values()]))

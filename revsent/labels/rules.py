@@ -1,42 +1,30 @@
 """The rules that give each distinct label of a column a class, or refuse to guess."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from revsent.errors import RevsentError, listed, quoted
 from revsent.labels import (
-    LIKERT,
     NEGATIVE,
     NEUTRAL,
-    POLARITIES,
     POLARITY_WORDS,
     POSITIVE,
     leaning,
     rating_of,
     stars_of,
+    step_of,
     tidy,
 )
 from revsent.options import MAX_CLASSES, Classes, Labelling
 
+_UNRATED = {"none", "unrated", "not rated", "no rating"}
 _SIGNS = {-1.0: NEGATIVE, 0.0: NEGATIVE, 1.0: POSITIVE}
 
 
 @dataclass(frozen=True)
 class Skip:
     reason: str
-
-
-def _likert_ratings(labels: Collection[str]) -> dict[str, tuple[float, float | None]]:
-    """`very negative` to `very positive` as ratings out of 5, if all the labels are such."""
-    ratings: dict[str, tuple[float, float | None]] = {}
-    for label in labels:
-        if match := LIKERT.fullmatch(label):
-            sign = 1 if match[2] in ("positive", "satisfied") else -1
-            ratings[label] = 3 + sign * (2 if match[1] else 1), 5
-        elif label == NEUTRAL:
-            ratings[label] = 3, 5
-    return ratings if len(ratings) == len(labels) and not set(labels) <= set(POLARITIES) else {}
 
 
 class Rules:
@@ -65,8 +53,29 @@ class Rules:
             return {
                 label: names.get(label, POLARITY_WORDS.get(label, label)) for label in self.counts
             }
-        self.ratings = _likert_ratings(self.counts) or self.ratings
-        return self._numbers() if len(self.ratings) == len(self.counts) else self._words()
+        steps = {label: step for label in self.counts if (step := step_of(label))}
+        distinct = set(steps.values()) if self.keep else steps  # kept labels must not merge
+        if len(distinct) == len(self.counts) and not steps.keys() <= POLARITY_WORDS.keys():
+            self.ratings = {label: (step, 5) for label, step in steps.items()}
+        rated = sum(self.counts[label] for label in self.ratings) / sum(self.counts.values())
+        are_signs = all(number in _SIGNS for number, _ in self.ratings.values())
+        if rated == 1 or (rated > 0.5 and not are_signs):
+            return self._beside_ratings() | self._numbers()
+        return self._words(are_signs)
+
+    def _beside_ratings(self) -> dict[str, str | Skip]:
+        """The odd word in a column of ratings."""
+        verdicts: dict[str, str | Skip] = {}
+        for label in self.counts:
+            if label in self.ratings:
+                continue
+            if not (label in _UNRATED or self.labelling.scale):
+                raise RevsentError(
+                    f"{self.place_of(label)}: label {quoted(label)} is not a rating, as the others "
+                    "are. Correct it, or pass --scale LOW-HIGH to skip such rows."
+                )
+            verdicts[label] = Skip("unrated")
+        return verdicts
 
     def _as_told(self) -> dict[str, str | Skip]:
         def same(label: str) -> object:
@@ -91,11 +100,11 @@ class Rules:
     def _polarity(self, name: str) -> str | Skip:
         return name if name != NEUTRAL or self.has_neutral else Skip("neutral")
 
-    def _words(self) -> dict[str, str | Skip]:
+    def _words(self, are_signs: bool) -> dict[str, str | Skip]:
         polar = {label: POLARITY_WORDS[label] for label in self.counts if label in POLARITY_WORDS}
-        if polar:  # 1 and 0 beside positive and negative, as when two files are read together
+        if polar and are_signs:  # 1 and 0 beside words, as when two files are read together
             signs = _SIGNS | ({0.0: NEUTRAL} if "-1" in self.counts else {})
-            polar |= {label: signs[n] for label, (n, _) in self.ratings.items() if n in signs}
+            polar |= {label: signs[n] for label, (n, _) in self.ratings.items()}
         others = [label for label in self.counts if label not in polar]
         if others and not self.keep and not self.wanted:
             self._refuse_strays(others)
@@ -113,29 +122,18 @@ class Rules:
         }
 
     def _refuse_strays(self, others: list[str]) -> None:
-        """A label that is rare, or out of place among ratings, is likelier a slip than a class."""
+        """A label that is rare, or nearly a commoner one, is likelier a slip than a class."""
         from difflib import get_close_matches
 
-        rows = sum(self.counts.values())
-        if len(self.counts) > MAX_CLASSES:
-            return
-        if sum(self.counts[label] for label in self.ratings) > rows / 2:
-            strays = [label for label in others if label not in self.ratings]
-        else:
-            strays = []
-            for label in others:
-                commoner = [other for other, n in self.counts.items() if n > 4 * self.counts[label]]
-                if commoner and (
-                    self.counts[label] == 1 or get_close_matches(label, commoner, 1, 0.85)
-                ):
-                    strays.append(label)
-        if strays:
-            count = self.counts[strays[0]]
-            often = "once" if count == 1 else f"{count:,} times"
-            raise RevsentError(
-                f"{self.place_of(strays[0])}: label {quoted(strays[0])} occurs {often} and would "
-                "become a class of its own. Correct it, or pass --classes keep."
-            )
+        for label in others if len(self.counts) <= MAX_CLASSES else ():
+            count = self.counts[label]
+            commoner = [other for other, n in self.counts.items() if n > 4 * count]
+            if commoner and (count == 1 or get_close_matches(label, commoner, 1, 0.85)):
+                often = "once" if count == 1 else f"{count:,} times"
+                raise RevsentError(
+                    f"{self.place_of(label)}: label {quoted(label)} occurs {often} and would "
+                    "become a class of its own. Correct it, or pass --classes keep."
+                )
 
     def _numbers(self) -> dict[str, str | Skip]:
         numbers = {label: number for label, (number, _) in self.ratings.items()}

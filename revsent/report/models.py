@@ -50,9 +50,7 @@ def progress_bar() -> Iterator[Progress]:
 
 def _method(notes: dict[str, Any]) -> str:
     if blend := notes.get("blend"):
-        return "tuned on held-out rows: " + " + ".join(
-            f"{share:.2f} {name}" for name, share in blend.items()
-        )
+        return "a blend of " + " + ".join(f"{share:.2f} {name}" for name, share in blend.items())
     method = "L-BFGS"
     if notes.get("solver") == "gd":
         epochs = counted(notes.get("epochs") or 0, "epoch")
@@ -93,10 +91,11 @@ def _facts(model: Inspection) -> Table:
 
 def _show_fit(screen: Console, model: Inspection) -> None:
     if model.counts:
-        table = grid("", ">")
+        names = model.classes if len(model.classes) > 2 else [""]
+        table = grid("", *(f">{name}" for name in names))
         for name, weights in (model.counts | {"bias": model.bias}).items():
             by_class = weights if isinstance(weights, list) else [weights]
-            table.add_row(name, "  ".join(f"{weight:.6g}" for weight in by_class))
+            table.add_row(name, *(f"{weight:.6g}" for weight in by_class))
         terminal.section(screen, "Weights", table)
     if curve := model.training.get("loss_curve"):
         table, highest = grid(">epoch", ">loss", ""), max(loss for _, loss in curve) or 1
@@ -128,7 +127,8 @@ def show_training(model: Model, path: str) -> None:
     _show_fit(screen, found)
     screen.print()
     if not model.training["held_out"]:
-        screen.print(Text("No rows were held out, so there is no score.", QUIET))
+        seen = ", or the starting model had seen them" * (model.training["from"] != "scratch")
+        screen.print(Text(f"There is no score: no rows were held out{seen}.", QUIET))
     screen.print(Text.assemble("Saved to ", text(path, "bold")), soft_wrap=True)
 
 

@@ -237,7 +237,9 @@ def _side(name: str, side: Side, colour: str) -> Html:
     )
     return section(
         name,
-        f"What sets these {side.rows:,} apart." if side.phrases else "No phrase stands out.",
+        f"What stands out in {counted(side.rows, 'review')}."
+        if side.phrases
+        else "No phrase stands out.",
         items,
     )
 

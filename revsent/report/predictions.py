@@ -51,7 +51,7 @@ def _contributions(why: Explanation) -> RenderableType:
     return table
 
 
-def _working(why: Explanation, two_classes: bool) -> list[RenderableType]:
+def _working(why: Explanation) -> list[RenderableType]:
     """x, w, b, z and σ(z), as a student would write them."""
     table = grid("feature", ">x", ">w", ">x·w")
     for name, x, w in why.working:
@@ -61,7 +61,8 @@ def _working(why: Explanation, two_classes: bool) -> list[RenderableType]:
     ):
         table.add_row("other features", "", "", f"{others:.4g}")
     table.add_row("bias b", "", "", f"{why.bias:.4g}")
-    formula = "σ(z) = 1 / (1 + exp(-z))" if two_classes else "softmax(z)"
+    total = " + ".join(f"exp({z:.4g})" for z in why.scores)
+    formula = "σ(z) = 1 / (1 + exp(-z))" if len(why.scores) == 1 else f"exp(z) / ({total})"
     return [
         table,
         Text(f"z = xw + b = {why.z:.4g}", "bold"),
@@ -82,7 +83,7 @@ def _show_explained(model: Model, batches: Iterable[Texts], rule: Rule, with_tex
             if model.features.ngrams or not why.working:
                 parts.append(_contributions(why))
             if why.working:
-                parts += _working(why, len(model.classes) == 2)
+                parts += _working(why)
             terminal.section(screen, title, *parts)
 
 

@@ -1,6 +1,6 @@
 """A summary on a terminal."""
 
-from itertools import accumulate
+from itertools import cycle, islice
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -18,20 +18,18 @@ MOST_GROUPS = 24
 _FILLS = "░▒▓"  # so that the classes differ without colour too; the last class is solid
 
 
+def _fills(colours: dict[str, str]) -> list[tuple[str, str, str]]:
+    """Each class's name, fill and colour, from the last to the first."""
+    fills = [*islice(cycle(_FILLS), len(colours) - 1), "█"]
+    return list(zip(colours, fills, colours.values(), strict=True))[::-1]
+
+
 def _stacked(group: Group, colours: dict[str, str], width: int = 22) -> Text:
-    """The classes side by side, from the last to the first."""
-    names = list(reversed(group.shares))
-    edges = [
-        round(edge * width)
-        for edge in accumulate((group.shares[n].share for n in names), initial=0.0)
-    ]
-    fills = ["█", *(_FILLS[(len(names) - 1 - n) % len(_FILLS)] for n in range(1, len(names)))]
-    return Text.assemble(
-        *(
-            (fill * (b - a), colours[n])
-            for n, fill, a, b in zip(names, fills, edges, edges[1:], strict=False)
-        )
-    )
+    stacked, reached = Text(), 0.0
+    for name, fill, colour in _fills(colours):
+        reached += group.shares[name].share
+        stacked.append(fill * (round(reached * width) - len(stacked)), colour)
+    return stacked
 
 
 def _groups(breakdown: Breakdown, colours: dict[str, str]) -> list[RenderableType]:
@@ -48,7 +46,8 @@ def _groups(breakdown: Breakdown, colours: dict[str, str]) -> list[RenderableTyp
             _stacked(group, colours),
             Text(interval, QUIET),
         )
-    return [table, Text(left_out, QUIET)] if left_out else [table]
+    keys = [text(f"{fill} {name}", colour) for name, fill, colour in _fills(colours)]
+    return [table, *filter(None, [Text("  ").join(keys * (len(keys) > 2)), Text(left_out, QUIET)])]
 
 
 def _phrases(side: Side, colour: str) -> RenderableType:
@@ -86,6 +85,6 @@ def show_summary(summary: Summary) -> None:
         if side.rows:
             title = terminal.titled(
                 name if name in colours else name.title(),
-                f"what sets these {side.rows:,} apart, and how many say it",
+                f"{counted(side.rows, 'review')}: what stands out, and how many say it",
             )
             terminal.section(screen, title, _phrases(side, tones[name]))

@@ -86,7 +86,7 @@ def train_model(
     notes = {
         "rows": len(reviews),
         "class_rows": np.bincount(reviews.labels).tolist(),
-        "balance": options.balance,
+        "balance": bool(options.balance),
         "seed": options.seed,
         **start_note,
         **fit.notes,

@@ -61,6 +61,12 @@ def test_tiny_files(cli, text):
     assert cli("summarize", "a.txt", "--report", "a.html").status == 0
 
 
+def test_versions_are_not_dates(cli):
+    table = "text,App Version\nGood,10.12.20\nBad,9.12.20\nFine,11.14.21\n"
+    (by,) = cli("summarize", "-", "--by", 2, "--json", stdin=table).json["by"]
+    assert [group["name"] for group in by["groups"]] == ["9.12.20", "10.12.20", "11.14.21"]
+
+
 def test_empty_rows_alone_are_refused(cli):
     assert cli("summarize", "-", stdin="text,date\n,\n,\n").refused("every row is empty")
 

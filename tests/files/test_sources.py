@@ -7,6 +7,7 @@ import io
 import json
 import lzma
 import zipfile
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -87,17 +88,33 @@ EXPORTS = {
         ],
         lambda n, text, y: [n % 5 + 1, f"{STARS[y]} out of 5 stars", 2, "A title", text, "yes"],
     ),
+    "headless-macintosh.csv": table([], lambda n, text, y: [WORDS[y], text], lineterminator="\r"),
+    "classes.csv": table(
+        [["Review Text", "Rating", "Class Name", "Sentiment Score"]],
+        lambda n, text, y: [text, STARS[y], ["Dresses", "Knits"][n % 2], 0.31 + n / 100],
+    ),
+    "spelled.csv": table([["text", "label", "label_text"]], lambda n, t, y: [t, 2 * y, WORDS[y]]),
+    "r.tsv": table([["text", "stars"]], lambda n, text, y: [n + 1, text, STARS[y]], delimiter="\t"),
+    "tagged.jsonl": "\n".join(
+        map(json.dumps, records(lambda t, y: {"text": t, "label": [WORDS[y]]}))
+    ),
+    "values.json": json.dumps(records(lambda t, y: [y, t])),
     "replies.csv": table(
         [["Star Rating", "Review Text", "Developer Reply Text"]],
         lambda n, text, y: [STARS[y], text, f"Thank you for writing to us, customer {n}. " * 4],
     ),
     "survey.csv": table(
         [
-            ["StartDate", "Q1", "Q2"],
-            ["Start Date", "How would you rate us overall?", "Tell us why you gave that answer"],
-            ['{"ImportId":"startDate"}', '{"ImportId":"QID1"}', '{"ImportId":"QID2_TEXT"}'],
+            ["StartDate", "Finished", "Q1", "Q2"],
+            [
+                "Start Date",
+                "Finished",
+                "How would you rate us overall?",
+                "Tell us why you gave that answer",
+            ],
+            [json.dumps({"ImportId": name}) for name in ("startDate", "finished", "QID1", "QID2")],
         ],
-        lambda n, text, y: [f"2026-01-{n + 1:02}", STARS[y], text],
+        lambda n, text, y: [f"2026-01-{n + 1:02}", True, STARS[y], text],
     ),
     "array.json": json.dumps(records(lambda t, y: {"content": t, "score": STARS[y], "likes": 3})),
     "lines.json": "\n".join(
@@ -184,8 +201,12 @@ def test_another_encoding_is_named_by_a_flag():
         ('{"text": ' + "[" * 100_000, "nests deeper"),
         ("text,label,sentiment\ngood,1,0\nbad,0,0\nfine,1,1\n", "--label-column"),
         (table([["Liked", "Disliked", "label"]], lambda n, t, y: [t, t, y]), "--text-column"),
+        (
+            table([["Review", "Summary", "Rate"]], lambda n, t, y: [["Wow", "Meh"][y], t, 5]),
+            "--text-col",
+        ),
     ],
-    ids=range(14),
+    ids=count(),
 )
 def test_faults_are_named(data, message):
     with pytest.raises(RevsentError, match=message):
