@@ -22,7 +22,7 @@ from public_data import SOURCES, read, sentences, shuffled
 import revsent
 from revsent.arrays import Floats, Ints
 from revsent.features import Features
-from revsent.features.ngrams import Ngrams
+from revsent.features.ngrams import NEGATED, Ngrams
 from revsent.features.vocabulary import Vocabulary
 from revsent.fingerprints import Seen
 from revsent.maths.lbfgs import shrink
@@ -51,6 +51,7 @@ TEACHER_LEAN, TEACHER_DOUBT, TEACHER_SHARPNESS = 0.15, 0.5, 3
 SHARPNESS = 1.1  # soft labels and neutral rows leave the model this much too unsure
 TEACHER_SAY = 0.4  # in the label of a short review that it has also read
 REVIEW_HINT = 0.3  # a sentence leans the way of the review that it is from
+HEAVIEST = 20  # a heavier weight comes from one review that repeats a rare word
 RATES = (1.0, 2.0)
 ABOUT = "A general English model, from public reviews, tweets and their sentences."
 
@@ -133,6 +134,16 @@ def with_stretches(weights: dict[str, float], uses: dict[str, int]) -> dict[str,
     return weights | {word: value for word, value in stretched.items() if uses.get(word, 0) < 50}
 
 
+def with_negations(weights: dict[str, float], uses: dict[str, int]) -> dict[str, float]:
+    """A bad word that is seldom seen after a negator is taken to be good there, as in `no rust`."""
+    guesses = {
+        NEGATED + word: min(-value, 5) / (1 + uses.get(NEGATED + word, 0) / 100)
+        for word, value in weights.items()
+        if word.isalpha() and value < -1 and uses[word] >= 40
+    }
+    return weights | {term: weights.get(term, 0) + guess for term, guess in guesses.items()}
+
+
 def build(data: Path, left_out: Collection[str]) -> revsent.Model:
     tutor, sources = teacher.Teacher(data, left_out), [s for s in SOURCES if s not in left_out]
     rows = word_rows(data, tutor) + [
@@ -158,14 +169,15 @@ def build(data: Path, left_out: Collection[str]) -> revsent.Model:
     linear = descend(problem, evidence, RATES[1], descend(problem, evidence, RATES[0]))
     kept = vocabulary.strongest(linear.weights, TERMS).tolist()
     weights = {names[column]: SHARPNESS * linear.weights[column, 0] for column in kept}
-    weights = with_stretches(weights, dict(zip(names, vocabulary.uses.tolist(), strict=True)))
+    uses = dict(zip(names, vocabulary.uses.tolist(), strict=True))
+    weights = with_stretches(with_negations(weights, uses), uses)
     weights = {name: value for name, value in weights.items() if " " in name or allowed(name)}
 
     seen = Texts.of([text for source in sources for text, _ in read(data, source)])
     model = revsent.Model(
         ("negative", "positive"),
         Features(Ngrams(list(weights))),
-        Linear(np.array([list(weights.values())]).T.round(2), linear.bias.round(2)),
+        Linear(np.clip([[*weights.values()]], -HEAVIEST, HEAVIEST).T.round(2), linear.bias.round(2)),
         {"about": ABOUT, "rows": len(rows)},
     )
     return replace(

@@ -57,7 +57,8 @@ def fold_character(char: str) -> str:
         return "$"
     if category == "So" and not char.isalpha():
         first, second = char.encode()[:2]
-        return char if _SOLO_WIDTH[first << 8 | second] and not "─" <= char <= "▟" else " "
+        draws = "─" <= char <= "▟" or "\u2800" <= char <= "\u28ff"  # boxes, blocks and dots
+        return char if _SOLO_WIDTH[first << 8 | second] and not draws else " "
     for form in (unicodedata.normalize("NFKC", char).lower(), char.lower()[0]):
         if len(form.encode()) <= len(char.encode()):
             # Emoji newer than this Python's Unicode tables are unassigned (Cn) to it.
