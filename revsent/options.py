@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from revsent.errors import RevsentError
 
-BATCH_BYTES = 384 << 10  # big enough to spread the cost of a NumPy call, small enough for the cache
+BATCH_BYTES = 768 << 10  # big enough to spread the cost of a NumPy call, small enough for the cache
 
 # Limits, well above real use, so that a wrong or hostile file is refused and not run out of memory.
 MAX_REVIEW_BYTES = 16 << 20

@@ -6,12 +6,11 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from itertools import chain, islice
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
-import numpy as np
+from revsent.arrays import prepare_heap
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,19 +25,6 @@ def available_jobs() -> int:
     return min(count or 1, MAX_DEFAULT_JOBS)
 
 
-@cache
-def _prepare_heap() -> None:
-    """Make glibc's malloc reuse the same memory for every batch, which keeps it small and cached.
-
-    It hands big blocks back to the system as they are freed, unless it has seen a bigger one go
-    (see mallopt(3)). And NumPy keeps a few freed blocks of each small size for ever. Left to
-    chance they lie all over the heap and split it, so they are made here, side by side.
-    """
-    np.empty(12 << 20, np.uint8)
-    blocks = [np.empty(size, np.uint8) for size in range(1, 1024) for _ in range(8)]
-    blocks.clear()
-
-
 def ordered_map(
     work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
 ) -> Iterator[Result]:
@@ -51,7 +37,7 @@ def ordered_map(
     if isinstance(items, list) and len(items) < 2:
         jobs = 1
     else:
-        _prepare_heap()
+        prepare_heap()
     if jobs <= 1:
         yield from map(work, items)
         return
@@ -158,7 +144,6 @@ def forked_map(
     if not (following := list(islice(source, 1))):
         return
     source = chain(following, source)
-    _prepare_heap()
     if jobs == 1 or sys.platform != "linux" or "onnxruntime" in sys.modules:  # it has threads
         yield from ordered_map(work, source, jobs)
         return
@@ -177,7 +162,7 @@ def forked_map(
         for _ in range(jobs):
             workers.append(_Worker(work, workers))
             idle.put(workers[-1])
-        yield from ordered_map(delegate, source, jobs)
+        yield from ordered_map(delegate, source, jobs + 1)  # one reads while the others wait
     finally:
         for worker in workers:
             worker.stop()

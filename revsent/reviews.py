@@ -15,6 +15,12 @@ from revsent.errors import RevsentError
 from revsent.options import BATCH_BYTES, MAX_REVIEW_BYTES
 
 NEWLINE = 10
+LONG_SPAN = 400  # bytes; from here, copying spans one by one is quicker than a mask over them all
+
+
+def _slices(data: Bytes | bytes, starts: Ints, ends: Ints) -> list[memoryview]:
+    view = memoryview(data)
+    return [view[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
 class Texts:
@@ -32,7 +38,7 @@ class Texts:
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Texts:
-        return cls.of_bytes([string.encode(errors="replace") for string in strings])
+        return cls.of_bytes([string.encode("utf-8", "replace") for string in strings])
 
     @classmethod
     def of_bytes(cls, pieces: Sequence[bytes]) -> Texts:
@@ -48,8 +54,10 @@ class Texts:
     @classmethod
     def of_spans(cls, data: Bytes, starts: Ints, ends: Ints) -> Texts:
         """Ordered spans of a buffer. The byte after each belongs to no other span."""
-        picked = data[covered(starts, ends + 1, len(data))]
         offsets = offsets_of(ends - starts + 1)
+        if len(data) > LONG_SPAN * len(starts):
+            return cls(b"\n".join([*_slices(data, starts, ends), b""]), offsets)
+        picked = data[covered(starts, ends + 1, len(data))]
         picked[offsets[1:] - 1] = NEWLINE
         return cls(picked.tobytes(), offsets)
 
@@ -124,6 +132,12 @@ class Texts:
 
 def inserted(array: Bytes, places: Ints, pieces: bytes, sizes: Ints) -> bytes:
     """The bytes, with the next `size` bytes of `pieces` put in before each of the rising places."""
+    if len(array) > LONG_SPAN * len(places):
+        edges, cuts = np.concatenate([[0], places, [len(array)]]), offsets_of(sizes)
+        parts = [memoryview(b"")] * (2 * len(places) + 1)
+        parts[::2] = _slices(array, edges[:-1], edges[1:])
+        parts[1::2] = _slices(pieces, cuts[:-1], cuts[1:])
+        return b"".join(parts)
     ends = places + sizes.cumsum()
     woven = np.empty(len(array) + len(pieces), np.uint8)
     is_new = covered(ends - sizes, ends, len(woven))

@@ -177,7 +177,9 @@ def build(data: Path, left_out: Collection[str]) -> revsent.Model:
     model = revsent.Model(
         ("negative", "positive"),
         Features(Ngrams(list(weights))),
-        Linear(np.clip([[*weights.values()]], -HEAVIEST, HEAVIEST).T.round(2), linear.bias.round(2)),
+        Linear(
+            np.clip([[*weights.values()]], -HEAVIEST, HEAVIEST).T.round(2), linear.bias.round(2)
+        ),
         {"about": ABOUT, "rows": len(rows)},
     )
     return replace(

@@ -45,11 +45,9 @@ class Features:
 
     @property
     def batch_bytes(self) -> int:
-        """For work on threads, where big batches mean less waiting for the interpreter lock.
-
-        An encoder is slow enough to want small ones, so that progress shows."""
+        """An encoder is slow enough to want small batches, so that progress shows."""
         slow = any(each.kind == "encoder" for each in self.dense)
-        return BATCH_BYTES // 12 if slow else BATCH_BYTES * 2
+        return BATCH_BYTES // 24 if slow else BATCH_BYTES
 
     @property
     def width(self) -> int:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from revsent.errors import RevsentError
-from revsent.files.streams import MAX_ROW_BYTES, decode, first_bytes, reading, too_long
+from revsent.files.encoding import decode
+from revsent.files.streams import MAX_ROW_BYTES, first_bytes, reading, too_long
 from revsent.files.table import Columns, Rows, Table, in_batches, lines_table
 from revsent.labels import POLARITY_WORDS, tidy
 from revsent.reviews import Texts

@@ -8,18 +8,10 @@ from itertools import chain
 from revsent.errors import RevsentError
 from revsent.files import plain
 from revsent.files.delimited import DELIMITERS, find_delimiter, parse_delimiter, read_delimited
+from revsent.files.encoding import decode, refuse_binary
 from revsent.files.names import is_column_name, is_text_name
 from revsent.files.records import STARTS_JSON, read_json
-from revsent.files.streams import (
-    STDIN,
-    Stream,
-    decode,
-    open_stream,
-    reading,
-    refuse_binary,
-    whole_lines,
-    zip_member,
-)
+from revsent.files.streams import STDIN, Stream, open_stream, reading, whole_lines, zip_member
 from revsent.files.table import Table, empty_table
 from revsent.options import Reading
 

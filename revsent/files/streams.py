@@ -1,6 +1,5 @@
-"""From a path or a pipe to blocks of UTF-8, whatever its compression and encoding."""
+"""From a path or a pipe to blocks of bytes, whatever its compression."""
 
-import codecs
 import io
 import os
 import re
@@ -9,7 +8,6 @@ import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from itertools import chain
 from typing import IO, Any
 
 import numpy as np
@@ -21,10 +19,7 @@ from revsent.reviews import NEWLINE
 
 STDIN = "-"
 MAX_ROW_BYTES = MAX_REVIEW_BYTES + (1 << 20)  # a review, and room for the other columns
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _COMPRESSIONS = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY&SY": "bz2", rb"\xfd7zXZ\0": "lzma"}
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-_CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
 
 
 def name_of(source: str) -> str:
@@ -129,70 +124,8 @@ def zip_member(name: str, archive: Any) -> Stream:
     return Stream(name, archive.open(tables[0]))
 
 
-def refuse_binary(stream: Stream) -> None:
-    head = stream.head[:4096]
-    controls = len(head) - len(head.translate(None, _CONTROLS))
-    if b"\0" in head and controls > len(head) / 20 and not head.startswith(_WIDE_MARKS):
-        raise RevsentError(
-            f"{stream.name}: this is a binary file, not reviews. Export them as CSV or JSON. "
-            "(For UTF-16 with no byte-order mark, pass --encoding utf-16-le.)"
-        )
-
-
 def count_lines(data: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == NEWLINE))
-
-
-def _guess_encoding(data: bytes) -> str:
-    """Judge by the first line that is not ASCII: the others say nothing, and a mixed file must
-    fail at the line that differs."""
-    from charset_normalizer import from_bytes
-
-    first = int((np.frombuffer(data, np.uint8) >= 0x80).argmax())
-    line = re.compile(rb"[^\n]{0,2000}[^\0-\x7f]*").match(data, first)
-    start = max(data.rfind(b"\n", 0, first) + 1, first - 2000)
-    sample = data[:4] if data.startswith(_WIDE_MARKS) else data[start : line.end() if line else 0]
-    fits = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
-    # Bytes are hardly ever valid UTF-8 by chance, however odd the text. Others must look right.
-    likely = [fit.encoding for fit in fits if fit.encoding == "utf_8" or fit.chaos < 0.2]
-    return min(likely or ["utf_8"], key=_ENCODINGS.index)
-
-
-def decode(name: str, blocks: Iterable[bytes], encoding: str | None) -> Iterator[bytes]:
-    """Strictly, as UTF-8. With no encoding, it is guessed at the first byte beyond ASCII."""
-    line, held, decoder, fresh = 1, b"", None, True
-    for block in chain(filter(None, blocks), [b""]):
-        data, held = held + block, b""
-        if encoding is None and not data.isascii():
-            may_be_cut = block and data[-1] >= 0x80 and not data.startswith(_WIDE_MARKS)
-            if may_be_cut and len(data) <= MAX_ROW_BYTES:
-                held = data
-                continue
-            encoding = _guess_encoding(data)
-        if encoding:
-            decoder = decoder or _decoder(encoding)
-            try:
-                text = decoder.decode(data, final=not block)
-                data = data if codecs.lookup(encoding).name == "utf-8" else text.encode()
-            except UnicodeError as error:
-                if isinstance(error, UnicodeDecodeError):
-                    line += count_lines(error.object[: error.start])
-                raise RevsentError(
-                    f"{name}, line {line:,}: this is not valid {codecs.lookup(encoding).name}. "
-                    "Pass --encoding with the file's encoding, such as cp1252, cp1251 or gbk."
-                ) from None
-        line += count_lines(data)
-        if data:
-            yield data.removeprefix(codecs.BOM_UTF8) if fresh else data
-            fresh = False
-
-
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    try:
-        "".encode(encoding)  # refuses codecs that are not for text
-        return codecs.getincrementaldecoder(encoding)()
-    except LookupError:
-        raise RevsentError(f"--encoding {encoding} is unknown. Try utf-8 or cp1252.") from None
 
 
 def too_long(place: str) -> RevsentError:

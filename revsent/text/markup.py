@@ -10,7 +10,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from revsent.arrays import Bools, Ints, ranges
+from revsent.arrays import Bools, Bytes, Ints, ranges
 from revsent.reviews import NEWLINE
 from revsent.text.sheet import DROP, FOLD, SPACE, Sheet
 
@@ -27,7 +27,6 @@ _PATTERNS = {
     "<url>": rb"://%s|(?<=\bwww)\.%s%s|(?<=%s)\.(?:com|org|net|edu|gov|io|co\.uk)\b(?!@)%s"
     % (_PATH, _DOMAIN, _PATH, _LETTER, rb"(?:/%s)?" % _PATH),
     "<email>": rb"(?<=[\w\x80-\xbf])@%s\.[a-z]{2,24}\b" % _DOMAIN,
-    "<user>": rb"(?<!\w)@[\w\x80-\xdf]+(?:\.\w+)*",
     "<number>": rb"\d{5,}(?:[\0.-]\d+)*|\d(?:[\0()./-]{0,2}\d){6,}",
     ":)": rb"[:=][-']?[)\]]+",
     ":(": rb"[:=][-']?(?:\(+(?!%s)|\[(?![\w/]))" % _LETTER,
@@ -38,11 +37,12 @@ _PATTERNS = {
     "<3": rb"<3+(?!\d|\0?(?:star|min|hour|day|week|month|year))",
 }
 _MARKUP = re.compile(b"|".join(b"(%s)" % pattern for pattern in _PATTERNS.values()))
+_HANDLE_BYTES = 32
 _ENTITY = re.compile(rb"&(?:amp;)?(#?\w{2,10};)")
 _ADDRESS_BYTES = (ascii_lowercase + "0123456789._+-%").encode() + bytes(range(0x80, 0xE0))
 
 # A match leaves one control byte, which the tokenizer reads as its name. A tag leaves a space.
-STAND_INS = {name: NEWLINE + n if name else SPACE for n, name in enumerate(_PATTERNS)}
+STAND_INS = {name: NEWLINE + n if name else SPACE for n, name in enumerate([*_PATTERNS, "<user>"])}
 _STAND_IN_OF_GROUP = np.array([SPACE, *STAND_INS.values()], np.uint8)
 _ADDRESSES = {list(_PATTERNS).index(name) + 1 for name in ("<url>", "<email>")}
 
@@ -91,7 +91,8 @@ def _candidates(sheet: Sheet, marks: Ints) -> Ints:
     array = sheet.array
     first = array.take(marks)
     opening = _OPENINGS.take(first.astype(np.intp) << 8 | array[1:].take(marks))
-    opening |= (first == ord(".")) & (array.take(marks - 1) == ord("w"))  # as in www.
+    if len(dots := ((first == ord(".")) & ~opening).nonzero()[0]):
+        opening[dots] = sheet.strings(3)[marks[dots] - 3] == b"www"
     places = marks[opening]
     if len(digits := marks[first - ord("0") < 10]) >= 5:
         places = np.concatenate([places, _long_number_starts(digits)])
@@ -100,14 +101,43 @@ def _candidates(sheet: Sheet, marks: Ints) -> Ints:
 
 def _blank_line_breaks(sheet: Sheet, places: Ints) -> Ints:
     """Blank `<br />`, often as common as all other markup together. Returns the other places."""
-    windows = np.ndarray(len(sheet.data) - 5, "S6", sheet.data, strides=1)
+    windows = sheet.strings(6)
     breaks = windows[places] == b"<br\0/>"
     windows[places[breaks]] = b""
     return places.compress(~breaks)
 
 
+def _in_handle(array: Bytes) -> Bools:
+    """Letters of one or two bytes, digits and underscores. Subtracting wraps low bytes round."""
+    wordy: Bools = (array - ord("a") < 26) | (array - ord("0") < 10) | (array - 0x80 < 0x60)
+    return wordy | (array == ord("_"))
+
+
+def _replace_handles(sheet: Sheet, signs: Ints) -> None:
+    """`@name` and `@first.last`. Tweets have too many to try a pattern at each."""
+    array = sheet.array
+    before = array.take(signs - 1)
+    after_symbol = (before >= 0x80) & (array.take(signs - 2) < 0xC0)  # its last of 3 or 4 bytes
+    begins = after_symbol | ~(_in_handle(before) | (before == ord("/")))  # else it is in an address
+    signs = signs[begins & _in_handle(array.take(signs + 1))]
+    following = sheet.bytes_at(signs + 1, _HANDLE_BYTES)
+    inside = _in_handle(following)
+    inside[:, :-1] |= (following[:, :-1] == ord(".")) & inside[:, 1:]
+    inside[:, -1] = False
+    ends = signs + 1 + inside.argmin(axis=1)
+    ends += array.take(ends) & 0xC0 == 0x80  # an overlong one is not cut inside a letter
+    _leave(array, signs, ends, STAND_INS["<user>"])
+
+
+def _leave(array: Bytes, starts: Ints, ends: Ints, stand_ins: Bytes | int) -> None:
+    array[ranges(starts, ends)] = DROP
+    array[starts] = stand_ins
+
+
 def replace_markup(sheet: Sheet, marks: Ints) -> None:
     """Blank tags, and leave stand-ins for emoticons and contact details."""
+    if b"@" in sheet.data:
+        _replace_handles(sheet, marks.compress(sheet.array.take(marks) == ord("@")))
     places = _candidates(sheet, marks)
     if not len(places):
         return
@@ -122,5 +152,4 @@ def replace_markup(sheet: Sheet, marks: Ints) -> None:
             reached = match.end()
             found += (place, reached, match.lastindex or 0)
     starts, ends, groups = np.array(found, np.intp).reshape(-1, 3).T
-    sheet.array[ranges(starts, ends)] = DROP
-    sheet.array[starts] = _STAND_IN_OF_GROUP[groups]
+    _leave(sheet.array, starts, ends, _STAND_IN_OF_GROUP[groups])

@@ -1,6 +1,7 @@
 """A batch of texts that is cleaned in place, and remembers where each byte came from."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from revsent.arrays import Bytes, Ints
 from revsent.reviews import NEWLINE, Texts
@@ -39,6 +40,14 @@ class Sheet:
     def _hold(self, data: bytearray) -> None:
         self.data = data
         self.array: Bytes = np.frombuffer(data, np.uint8)
+
+    def strings(self, size: int) -> NDArray[np.bytes_]:
+        """A view of the `size` bytes that start at each position."""
+        return np.ndarray(len(self.data) - size + 1, f"S{size}", self.data, strides=1)
+
+    def bytes_at(self, starts: Ints, size: int) -> Bytes:
+        """(n_starts, size)."""
+        return self.strings(size)[starts].view(np.uint8).reshape(-1, size)
 
     def overwrite(self, start: int, end: int, new: bytes) -> None:
         """Replace a span with something that is no longer."""

@@ -115,11 +115,14 @@ class Tokenized(Tokens):
 
     def spell(self, positions: Ints) -> list[str]:
         """The tokens at these positions, as a vocabulary writes them."""
-        data = self.sheet.data
-        windows = np.ndarray((len(data) - WORD_BYTES, WORD_BYTES), np.uint8, data, strides=(1, 1))
         starts = self.edges[positions]
         inside = np.arange(WORD_BYTES) < (self.edges[positions + 1] - starts)[:, None]
-        padded = (windows[starts] * inside).view(f"S{WORD_BYTES}").ravel().tolist()
+        padded = (
+            (self.sheet.bytes_at(starts, WORD_BYTES) * inside)
+            .view(f"S{WORD_BYTES}")
+            .ravel()
+            .tolist()
+        )
         words = b"\0".join([*padded, b""]).decode(errors="ignore").split("\0")[:-1]
         return list(map(grammar.SPELLINGS.get, words, words))
 

@@ -97,10 +97,13 @@ def _characters(array: Bytes) -> tuple[Ints, Ints, Bytes]:
     return starts, points, states
 
 
-def _compose(sheet: Sheet) -> None:
+def _compose(sheet: Sheet, accents: Ints) -> None:
     """Join letters and their accents, as NFC does."""
-    for match in _COMBINING.finditer(bytes(sheet.data)):
-        start, end = max(match.start() - 1, 0), match.end()
+    end = 0
+    for place in accents.tolist():
+        if place < end or not (match := _COMBINING.match(sheet.data, place)):
+            continue
+        start, end = max(place - 1, 0), match.end()
         while sheet.data[start] & 0xC0 == 0x80:
             start -= 1
         if sheet.data[start] != DROP:
@@ -122,7 +125,7 @@ def fold_unicode(sheet: Sheet) -> None:
     """Lower the case, compose accents, make punctuation plain and shorten stretched letters."""
     starts, points, states = _characters(sheet.array)
     if states.max() == _COMBINES:
-        _compose(sheet)
+        _compose(sheet, starts[states == _COMBINES])
         starts, points, states = _characters(sheet.array)
     folded = _folded.take(points)
     changing = states == _CHANGES

@@ -42,6 +42,8 @@ def words(text):
         ("see https://example.com/a?b=1 now", "see <url> now"),
         ("mail ann.lee@example.org or @ann_lee", "mail <email> or <user>"),
         ("call (555) 010-4477, order 9912345", "call ( <number> , order <number>"),
+        ("😀@Ann.Lee99999. @ 5, x@y, @пётр", "😀 <user> . 5 , x y , <user>"),
+        ("see www.a.io/@ann/1 now", "see <url> now"),
         ("10/10 in 2024", "10 / 10 in 2024"),
         ("", ""),
     ],
