@@ -175,17 +175,20 @@ def api(data: Path, runs: int) -> None:
         return statistics.median(timeit.repeat(work, number=1, repeat=runs))
 
     model, vader = revsent.load(), SentimentIntensityAnalyzer()
-    heading("From Python", "work", "revsent, µs a review", "VADER", "times as fast")
+    heading("From Python", "work", "mean bytes", "revsent, µs a review", "VADER", "times as fast")
     for name, source, listed in (
         ("a short review a call", "phones", False),
         ("a list of tweets", "tweets", True),
-        ("a list of long reviews", "imdb", True),
+        ("a list of product reviews", "speakers", True),
+        ("a list of patients' reviews", "medicines", True),
+        ("a list of film reviews", "imdb", True),
     ):
-        texts = read(data / source / "test.csv.gz")[0][: 12_000 if source != "imdb" else 4000]
+        texts = read(data / source / "test.csv.gz")[0][:5000]
         calls = [texts] if listed else texts
         ours = median(lambda calls=calls: [model.predict(each).labels for each in calls])
         theirs = median(lambda texts=texts: list(map(vader.polarity_scores, texts)))
-        row([name, 1e6 * ours / len(texts), 1e6 * theirs / len(texts), theirs / ours])
+        size = len("".join(texts).encode()) // len(texts)
+        row([name, size, 1e6 * ours / len(texts), 1e6 * theirs / len(texts), theirs / ours])
 
 
 if __name__ == "__main__":

@@ -59,13 +59,14 @@ class Predictions:
         """(n_reviews, n_classes), with columns in the order of `classes`."""
         return probabilities(self.scores)
 
-    @cached_property
+    @property
     def winners(self) -> Ints:
         """The number of each review's class, whether or not it is known or sure."""
         if len(self.classes) > 2:
             return self.scores.argmax(axis=1)  # type: ignore[no-any-return]
-        threshold = 0.5 if self.rule.threshold is None else self.rule.threshold
-        return (self.probability >= threshold).astype(np.intp)
+        if self.rule.threshold is None:
+            return (self.scores[:, 0] >= 0).astype(np.intp)
+        return (self.probability >= self.rule.threshold).astype(np.intp)
 
     @property
     def probability(self) -> Floats:

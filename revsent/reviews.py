@@ -18,8 +18,7 @@ NEWLINE = 10
 LONG_SPAN = 400  # bytes; from here, copying spans one by one is quicker than a mask over them all
 
 
-def _slices(data: Bytes | bytes, starts: Ints, ends: Ints) -> list[memoryview]:
-    view = memoryview(data)
+def _slices(view: memoryview, starts: Ints, ends: Ints) -> list[memoryview]:
     return [view[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
@@ -42,8 +41,10 @@ class Texts:
 
     @classmethod
     def of_bytes(cls, pieces: Sequence[bytes]) -> Texts:
-        sizes = np.fromiter([-1, *map(len, pieces)], np.intp, len(pieces) + 1) + 1
-        return cls(b"\n".join([*pieces, b""]), sizes.cumsum())
+        data = b"\n".join([*pieces, b""])
+        if len(pieces) == 1:
+            return cls(data, np.array([0, len(data)]))
+        return cls(data, offsets_of(np.fromiter(map(len, pieces), np.intp, len(pieces)) + 1))
 
     @classmethod
     def of_lines(cls, data: bytes) -> Texts:
@@ -56,7 +57,7 @@ class Texts:
         """Ordered spans of a buffer. The byte after each belongs to no other span."""
         offsets = offsets_of(ends - starts + 1)
         if len(data) > LONG_SPAN * len(starts):
-            return cls(b"\n".join([*_slices(data, starts, ends), b""]), offsets)
+            return cls(b"\n".join([*_slices(data.data, starts, ends), b""]), offsets)
         picked = data[covered(starts, ends + 1, len(data))]
         picked[offsets[1:] - 1] = NEWLINE
         return cls(picked.tobytes(), offsets)
@@ -135,8 +136,8 @@ def inserted(array: Bytes, places: Ints, pieces: bytes, sizes: Ints) -> bytes:
     if len(array) > LONG_SPAN * len(places):
         edges, cuts = np.concatenate([[0], places, [len(array)]]), offsets_of(sizes)
         parts = [memoryview(b"")] * (2 * len(places) + 1)
-        parts[::2] = _slices(array, edges[:-1], edges[1:])
-        parts[1::2] = _slices(pieces, cuts[:-1], cuts[1:])
+        parts[::2] = _slices(array.data, edges[:-1], edges[1:])
+        parts[1::2] = _slices(memoryview(pieces), cuts[:-1], cuts[1:])
         return b"".join(parts)
     ends = places + sizes.cumsum()
     woven = np.empty(len(array) + len(pieces), np.uint8)
@@ -161,7 +162,7 @@ def as_string(value: Any) -> str:
 
 def as_strings(values: str | Iterable[Any], what: str) -> list[str]:
     """A list, iterator, array or data frame column as strings. A lone string is one of them."""
-    if isinstance(values, str | bytes):
+    if isinstance(values, (str, bytes)):
         return [as_string(values)]
     is_flat = len(getattr(values, "shape", (0,))) == 1 and not isinstance(values, dict)
     if not (is_flat and isinstance(values, Iterable)):

@@ -8,6 +8,7 @@ which is how the settings below were chosen.
 """
 
 import argparse
+import json
 import re
 from collections.abc import Collection
 from dataclasses import replace
@@ -34,7 +35,7 @@ from revsent.text.corpus import Corpus
 from revsent.text.tokens import Tokenized
 
 OUTPUT = Path(__file__).parents[1] / "data" / "builtin.json"
-TERMS = 60_000  # a third more add 0.05 of a point, and slow every start
+TERMS = 50_000  # half as many again add a tenth of a point, and slow every start
 MOST_REVIEWS = {"hotels": 15_000}
 # How much a row counts. Large or narrow sources count less, and rows made to be hard count more.
 IMPORTANCE = {
@@ -203,6 +204,11 @@ def main() -> None:
         print(f"{source:16}balanced accuracy {result.balanced_accuracy:.1%}, ECE {result.ece:.3f}")
     if not arguments.leave_out:
         revsent.save(model, OUTPUT)
+        # With its emoji escaped it is ASCII, which Python parses more quickly.
+        text = re.sub(
+            r"[^\0-\x7f]+", lambda wide: json.dumps(wide[0])[1:-1], OUTPUT.read_text("utf-8")
+        )
+        OUTPUT.write_text(text, "utf-8")
         print(f"{model}, {OUTPUT.stat().st_size:,} bytes")
 
 

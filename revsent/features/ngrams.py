@@ -20,7 +20,6 @@ from revsent.text.unicode import UNSPACED
 
 LONGEST_PHRASE = 3
 NEGATED = "not … "  # before a word, for that word within reach of any negator
-WHOLE = 2  # counts are in halves, so that a byte holds them
 
 _NOT, _GAP = keys_of(NEGATED.split()).reshape(2, 1)
 _NEGATED_KEY = followed_by(_NOT, _GAP)
@@ -59,12 +58,11 @@ class TermIndex:
             phrases = followed_by(phrases[:-1], tokens.keys[slot:], out=keys[slot:, slot])
         columns = self.table.find(keys.ravel())
 
-        counts = np.full(len(columns), WHOLE, np.uint8)
-        starts, ends = tokens.conceded()
+        found, (starts, ends) = (columns < self.width).view(np.uint8), tokens.conceded()
+        counts = found + found  # in halves, so that a byte holds them
         if len(starts):
-            counts -= covered(starts * slots, ends * slots, len(counts)).view(np.uint8)
-        counts *= (columns < self.width).view(np.uint8)
-        scale = (1 / WHOLE) / np.sqrt(tokens.offsets[1:] - tokens.offsets[:-1])
+            counts -= found & covered(starts * slots, ends * slots, len(counts)).view(np.uint8)
+        scale = 0.5 / np.sqrt(tokens.offsets[1:] - tokens.offsets[:-1])
         dense = np.empty((len(scale), 0))
         return Matrix(columns, counts, tokens.offsets * slots, scale, self.width, dense)
 

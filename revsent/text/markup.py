@@ -110,7 +110,8 @@ def _blank_line_breaks(sheet: Sheet, places: Ints) -> Ints:
 def _in_handle(array: Bytes) -> Bools:
     """Letters of one or two bytes, digits and underscores. Subtracting wraps low bytes round."""
     wordy: Bools = (array - ord("a") < 26) | (array - ord("0") < 10) | (array - 0x80 < 0x60)
-    return wordy | (array == ord("_"))
+    wordy |= array == ord("_")
+    return wordy
 
 
 def _replace_handles(sheet: Sheet, signs: Ints) -> None:

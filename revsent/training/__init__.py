@@ -71,7 +71,7 @@ def train_model(
             start_note["why"] = str(reason)
 
     if options.by_the_book:
-        fit = fit_textbook(data, start, options, progress)
+        fit = fit_textbook(data, start, options, jobs, progress)
     else:
         fit = fit_tuned(data, start, jobs, progress)
     model, seen = _assemble(reviews.classes, data, fit, not options.by_the_book), None

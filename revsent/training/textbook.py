@@ -10,6 +10,7 @@ from revsent.errors import RevsentError
 from revsent.maths import solvers
 from revsent.maths.logistic import Linear, Problem, mean_loss
 from revsent.options import Penalty, Solver, Training
+from revsent.parallel import ordered_map
 from revsent.training.dataset import Dataset, Progress
 from revsent.training.fit import Fit
 from revsent.training.start import Start
@@ -28,23 +29,27 @@ def _held_out_scores(problem: Problem, data: Dataset, models: list[Linear]) -> F
     )
 
 
-def _descend(
-    problem: Problem, l1: float, l2: float, rate: float, epochs: int, stage: str, progress: Progress
-) -> tuple[Linear, list[float]]:
-    losses: list[float] = []
-
-    def on_step(loss: float) -> None:
-        progress(stage, len(losses) / epochs, loss)
-        losses.append(loss)
-
-    return solvers.gradient_descent(problem, l1, l2, rate, epochs, on_step), losses
-
-
 def _by_descent(
-    problem: Problem, data: Dataset, l1: float, l2: float, options: Training, progress: Progress
+    problem: Problem,
+    data: Dataset,
+    l1: float,
+    l2: float,
+    options: Training,
+    jobs: int | None,
+    progress: Progress,
 ) -> tuple[Linear, list[Linear], dict[str, Any]]:
     rate, epochs = options.learning_rate or solvers.safe_rate(problem, l2), options.epochs or EPOCHS
-    model, losses = _descend(problem, l1, l2, rate, epochs, "Descending", progress)
+    losses: list[float] = []
+
+    def watch(loss: float) -> None:
+        progress("Descending", len(losses) / epochs, loss)
+        losses.append(loss)
+
+    def descend(rows: Problem) -> Linear:
+        on_step = watch if rows is problem else lambda _: None
+        return solvers.gradient_descent(rows, l1, l2, rate, epochs, on_step)
+
+    model, *trials = ordered_map(descend, [problem, *map(problem.without, data.folds)], jobs)
     # A step or two uphill is allowed, since someone may be checking them by hand.
     if not losses[-1] <= losses[0] * (1 + 1e-9 if epochs > 3 else 20):
         raise RevsentError(
@@ -52,12 +57,6 @@ def _by_descent(
             f"{np.nan_to_num(losses[-1], nan=np.inf, posinf=np.inf):.3g}. Nothing was saved. "
             f"Lower --learning-rate; {solvers.safe_rate(problem, l2):g} is safe for these features."
         )
-    trials = [
-        _descend(
-            problem.without(fold), l1, l2, rate, epochs, "Checking on held-out rows", progress
-        )[0]
-        for fold in data.folds
-    ]
     shown = np.unique(np.linspace(0, epochs, CURVE_POINTS).astype(int)).tolist()
     curve = [[epoch, round(losses[epoch], 6)] for epoch in shown]
     return model, trials, {"learning_rate": rate, "epochs": epochs, "loss_curve": curve}
@@ -94,7 +93,9 @@ def _choose_lasso(
     return min(tried, key=lambda attempt: attempt[0])[1:] if tried else (strength / 10, models)
 
 
-def fit_textbook(data: Dataset, start: Start | None, options: Training, progress: Progress) -> Fit:
+def fit_textbook(
+    data: Dataset, start: Start | None, options: Training, jobs: int | None, progress: Progress
+) -> Fit:
     problem = replace(data.problem, offset=start.scores) if start else data.problem
     penalty = options.penalty or (Penalty.NONE if options.strength is None else Penalty.L2)
     strength, trials = 0.0 if penalty == Penalty.NONE else options.strength, None
@@ -107,7 +108,7 @@ def fit_textbook(data: Dataset, start: Start | None, options: Training, progress
 
     notes: dict[str, Any] = {}
     if options.solver == Solver.GD:
-        model, trials, notes = _by_descent(problem, data, l1, l2, options, progress)
+        model, trials, notes = _by_descent(problem, data, l1, l2, options, jobs, progress)
     else:
         zeros = [solvers.zeros(problem)] * len(data.folds)
         trials = trials or _trials(problem, data, l1, l2, zeros, progress)
