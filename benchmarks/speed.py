@@ -198,7 +198,7 @@ if __name__ == "__main__":
     parser.add_argument("tables", nargs="*", default=list(TABLES))
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--work", help="keeps the inputs for the next run")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.makedirs(folder := arguments.work or scratch, exist_ok=True)
         os.chdir(folder)

@@ -126,13 +126,17 @@ class Ngrams:
     def recognise(self, x: Matrix) -> Bools:
         """Which rows hold a known word. Punctuation, numbers and addresses alone are not enough."""
         has_word = self._parsed[1]
-        starts = x.offsets[:-1]
+
+        def in_full(x: Matrix) -> Bools:
+            return np.logical_or.reduceat(has_word.take(x.columns, mode="wrap"), x.offsets[:-1])
+
         if len(x.columns) < 1000:
-            return np.logical_or.reduceat(has_word.take(x.columns), starts)
-        # The first few words settle nearly every row.
-        first = np.minimum(starts + np.arange(6)[:, None] * self.index.longest, x.offsets[1:] - 1)
-        known: Bools = has_word.take(x.columns.take(first)).any(axis=0)
+            return in_full(x)
+        # In the model's own language, the first few words settle nearly every row.
+        first = x.offsets[:-1] + np.arange(6)[:, None] * self.index.longest
+        known: Bools = has_word.take(x.columns.take(np.minimum(first, x.offsets[1:] - 1))).any(0)
+        if known.mean() < 0.7:
+            return in_full(x)
         if not known.all():
-            rest = x[~known]
-            known[~known] = np.logical_or.reduceat(has_word.take(rest.columns), rest.offsets[:-1])
+            known[~known] = in_full(x[~known])
         return known

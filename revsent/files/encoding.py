@@ -26,15 +26,19 @@ def refuse_binary(stream: Stream) -> None:
         )
 
 
-def _guess_encoding(data: bytes) -> str:
-    """Judge by the first line that is not ASCII: the others say nothing, and a mixed file must
-    fail at the line that differs."""
-    from charset_normalizer import from_bytes
-
+def _sample(data: bytes) -> slice:
+    """The first line that is not ASCII. The others say nothing of the encoding, and a mixed file
+    must fail at the line that differs."""
+    if data.startswith(_WIDE_MARKS):
+        return slice(4)
     first = int((np.frombuffer(data, np.uint8) >= 0x80).argmax())
     line = re.compile(rb"[^\n]{0,2000}[^\0-\x7f]*").match(data, first)
-    start = max(data.rfind(b"\n", 0, first) + 1, first - 2000)
-    sample = data[:4] if data.startswith(_WIDE_MARKS) else data[start : line.end() if line else 0]
+    return slice(max(data.rfind(b"\n", 0, first) + 1, first - 2000), line and line.end())
+
+
+def _guess_encoding(sample: bytes) -> str:
+    from charset_normalizer import from_bytes
+
     fits = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
     # Bytes are hardly ever valid UTF-8 by chance, however odd the text. Others must look right.
     likely = [fit.encoding for fit in fits if fit.encoding == "utf_8" or fit.chaos < 0.2]
@@ -78,11 +82,11 @@ def decode(name: str, blocks: Iterable[bytes], encoding: str | None) -> Iterator
     for block in chain(filter(None, blocks), [b""]):
         data, held = held + block, b""
         if encoding is None and not data.isascii():
-            may_be_cut = block and data[-1] >= 0x80 and not data.startswith(_WIDE_MARKS)
-            if may_be_cut and len(data) <= MAX_ROW_BYTES:
-                held = data
+            sample = _sample(data)
+            if block and sample.stop == len(data) <= MAX_ROW_BYTES:
+                held = data  # it may end in the middle of a character
                 continue
-            recode = _Recoder(name, encoding := _guess_encoding(data), recode.line)
+            recode = _Recoder(name, encoding := _guess_encoding(data[sample]), recode.line)
         if data := recode(data) + (b"" if block else recode(b"")):
             yield data.removeprefix(codecs.BOM_UTF8) if fresh else data
             fresh = False

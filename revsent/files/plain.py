@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from revsent.errors import RevsentError
 from revsent.files.encoding import decode
@@ -11,6 +12,7 @@ from revsent.files.table import Columns, Rows, Table, in_batches, lines_table
 from revsent.labels import POLARITY_WORDS, tidy
 from revsent.reviews import Texts
 
+MOST_LINES = 32_000
 FASTTEXT_MARK = "__label__"
 _FASTTEXT = re.compile(r"\s*(?:__label__([^\s,]+)[ \t]*(?:, )?)?(.*)", re.DOTALL)
 
@@ -21,7 +23,10 @@ def lines_of(block: bytes) -> Texts:
 
 
 def read_lines(name: str, blocks: Iterable[bytes]) -> Table:
-    return lines_table(name, map(lines_of, filter(None, blocks)))
+    """Very short lines come in smaller batches, since each row has a cost in memory."""
+    whole = map(lines_of, filter(None, blocks))
+    parts = (texts.batches(len(texts.data) * MOST_LINES // len(texts)) for texts in whole)
+    return lines_table(name, chain.from_iterable(parts))
 
 
 def read_fasttext(name: str, blocks: Iterable[bytes]) -> Table:

@@ -179,6 +179,12 @@ def test_flags_choose_and_join_columns():
     assert found == [(f"A title {text}", y) for text, y in ROWS]
 
 
+def test_text_beyond_ascii_streams_like_any_other():
+    name = save("a.txt", ("房间很好" * 100 + "\n") * 5000)
+    sizes = [len(rows.column(0).data) for rows in open_table(name, Reading()).batches]
+    assert max(sizes) < 1.1 * streams.BATCH_BYTES < sum(sizes)
+
+
 def test_another_encoding_is_named_by_a_flag():
     name = save("a.csv", "text,label\n很好,1\n很差,0\n".encode("gbk"))
     assert read(name, encoding="gbk") == [("很好", 1), ("很差", 0)]
