@@ -1,6 +1,5 @@
 """Array types, and the few moves on runs of an array that stand in for Python loops."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,19 +11,6 @@ Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Keys = NDArray[np.uint64]  # evenly spread 64-bit hashes
 Strings = NDArray[np.str_]
-
-
-@cache
-def prepare_heap() -> None:
-    """Make glibc's malloc reuse the same memory for every batch, which keeps it small and cached.
-
-    It hands big blocks back to the system as they are freed, unless it has seen a bigger one go
-    (see mallopt(3)). And NumPy keeps a few freed blocks of each small size for ever. Left to
-    chance they lie all over the heap and split it, so they are made here, side by side.
-    """
-    np.empty(24 << 20, np.uint8)
-    blocks = [np.empty(size, np.uint8) for size in range(1, 1024) for _ in range(8)]
-    blocks.clear()
 
 
 def offsets_of(lengths: Ints | Bools) -> Ints:

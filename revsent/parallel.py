@@ -10,7 +10,7 @@ from itertools import chain, islice
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
-from revsent.arrays import prepare_heap
+from revsent.heap import prepare_heap
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -15,7 +15,7 @@ LAYERS = [
     "labels",
     "reviews parallel",
     "options",
-    "errors arrays",
+    "errors arrays heap",
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
 ONLY_IN = {"typer": "cli", "rich": "report", "sklearn": None, "scipy": None}

@@ -31,13 +31,14 @@ def command(
     run: Run,
 ) -> None:
     """Label reviews: arguments, lines of standard input, or a file."""
-    from revsent.arrays import prepare_heap
     from revsent.files.output import Layout, output_for
+    from revsent.heap import prepare_heap, widen_heap
     from revsent.model import Rule
     from revsent.parallel import forked_map
 
     if format == Format.SVMLIGHT:
         raise RevsentError("--format svmlight is for featurize. Use table, tsv, csv or jsonl.")
+    widen_heap()
     if not texts:
         prepare_heap()
     tables = ends.open_inputs(texts, inputs, source, run)

@@ -1,6 +1,8 @@
 import sys
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
+from importlib import import_module
+from threading import Thread
 from typing import Annotated, Any
 
 from revsent.cli import shared
@@ -66,12 +68,14 @@ def command(
     """Train a model on labelled reviews. It needs no tuning."""
     from revsent import api
     from revsent.files.model_file import check_replaceable
-    from revsent.report.models import progress_bar, show_training
 
     settings: dict[str, Any] = asdict(Training(**asdict(fitting)))
     settings |= {"lexicon": lexicon or (), "min_word_length": min_word_length, "encoder": encoder}
     check_replaceable(output, [*sources, *(lexicon or ()), *filter(None, [start])])
+    Thread(target=import_module, args=["rich.table"]).start()  # while the file is being read
     reviews = run.read_labelled(source.open(sources), source, source.labelling(classes), None)
+    from revsent.report.models import progress_bar, show_training
+
     watched = sys.stderr.isatty() and not run.quiet
     with progress_bar() if watched else nullcontext(lambda *_: None) as progress:
         model = api.train(
