@@ -7,7 +7,10 @@ but `encoder` are printed.
 """
 
 import sys
+import timeit
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -54,13 +57,12 @@ def splits(data: Path, name: str) -> tuple[Labelled, Labelled]:
 
 
 def draws(
-    data: Path, name: str, size: int | None, count: int
+    data: Path, name: str, size: int | None, count: int, neutral: bool = False
 ) -> Iterator[tuple[Labelled, Labelled]]:
-    """Seeded splits of a source's distinct polar rows. A third is always kept for the test."""
+    """Seeded splits of a source's distinct rows. A third is always kept for the test."""
     texts, labels = read(data / name / "test.csv.gz")
-    rows = list(
-        {t: POLARITY[y] for t, y in zip(texts, labels, strict=True) if y in POLARITY}.items()
-    )
+    names = POLARITY | ({"neutral": "neutral"} if neutral else {})
+    rows = list({t: names[y] for t, y in zip(texts, labels, strict=True) if y in names}.items())
     for seed in range(count):
         order, kept = np.random.default_rng(seed).permutation(len(rows)), len(rows) // 3
         train, test = order[kept:][:size], order[:kept]
@@ -143,20 +145,20 @@ def harm(data: Path) -> None:
 
 
 def encoder(data: Path) -> None:
-    heading(
-        "The encoder: balanced accuracy, mean of 3 draws",
-        "source, rows",
-        "ngrams",
-        "ngrams,encoder",
-    )
-    for name in UNSEEN:
-        for size in (200, 2000):
-            cases = list(draws(data, name, size, 3))
-            scores = [
-                [ours(*case, True, balance=True, features=f) for f in ("ngrams", "ngrams,encoder")]
-                for case in cases
-            ]
-            row([f"{name}, {len(cases[0][0][0]):,}", *np.mean(scores, axis=0)])
+    title = "The encoder: balanced accuracy, mean of 3 draws"
+    heading(title, "source, rows", "ngrams", "ngrams,encoder")
+    plans = [("airline_tweets", 2000, True), *product(UNSEEN, [500], [False])]
+    for name, size, neutral in [*plans, ("airline_tweets", 2000, False)]:
+        scores = [
+            [ours(*case, True, balance=True, features=f) for f in ("ngrams", "ngrams,encoder")]
+            for case in draws(data, name, size, 3, neutral)
+        ]
+        row([f"{name}{' with neutral' * neutral}, {size:,}", *np.mean(scores, axis=0)])
+    texts = read(data / "airline_tweets" / "test.csv.gz")
+    for features in ("ngrams", "ngrams,encoder"):
+        model = revsent.train(texts[0][:200], texts[1][:200], features=features)
+        took = min(timeit.repeat(partial(model.predict, texts[0]), number=1, repeat=2))
+        print(f"\n{features} scores {len(texts[0]) / took:,.0f} tweets a second.")
 
 
 if __name__ == "__main__":

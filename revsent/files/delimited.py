@@ -6,8 +6,9 @@ from itertools import chain
 
 import numpy as np
 
+from revsent.arrays import Ints
 from revsent.errors import RevsentError, quoted
-from revsent.files.cells import Cells
+from revsent.files.cells import RETURN, Cells
 from revsent.files.headers import SEARCHED_ROWS, find_header
 from revsent.files.names import is_text_name
 from revsent.files.streams import MAX_ROW_BYTES, too_long
@@ -26,7 +27,14 @@ def parse_delimiter(given: str) -> str:
     return delimiter
 
 
-def split(data: bytes, delimiter: str, final: bool) -> Cells:
+def _widths(cells: Cells) -> Ints:
+    """Of the rows that are not empty lines."""
+    starts = cells.starts[cells.firsts]
+    sizes = np.diff(starts) - (cells.array[starts[:-1]] == RETURN)
+    return cells.widths.compress(sizes > 1)
+
+
+def split(data: bytes, delimiter: str, final: bool, width: int | None = None) -> Cells:
     """Cells by the standard's quoting or, where that does not fit, by a dialect that does."""
     cells = Cells(data, delimiter)
     if not cells.quoted:
@@ -38,11 +46,12 @@ def split(data: bytes, delimiter: str, final: bool) -> Cells:
             cells, unclosed = other, other.size < len(data)
     # Tab-separated files often have no quoting. If every line is a full row by itself, its quotes
     # are text. One line left open may still be the start of a real quoted cell.
-    spare_lines = len(cells.newlines) - len(cells) - (unclosed and not final)
-    if delimiter == "\t" and (spare_lines or cells.malformed.any()):
+    malformed = cells.malformed.any()
+    if delimiter == "\t" and (len(cells.newlines) > len(cells) or malformed):
         plain = Cells(data, delimiter, quoted=False)
-        filled = plain.widths[np.diff(plain.starts[plain.firsts]) > 2]
-        if len(filled) and filled.min() == filled.max() > 1:
+        lines = _widths(plain)
+        swallowed = len(lines) - len(_widths(cells)) - (unclosed and not final)
+        if (swallowed or malformed) and lines.min() == lines.max() == (width or lines[0]) > 1:
             return plain
     return cells
 
@@ -59,7 +68,7 @@ def _is_header_alone(head: bytes) -> bool:
 def _fit(head: bytes, delimiter: str) -> tuple[bool, float]:
     """Whether a row under this delimiter names a text column, and how even the rows are."""
     cells = split(head, delimiter, final=False)
-    widths = cells.widths[np.diff(cells.starts[cells.firsts]) > 2]
+    widths = _widths(cells)
     if not (widths > 1).any():
         return False, 0
     rows = (cells.row(number) for number in (cells.widths > 1).nonzero()[0][:4])
@@ -90,7 +99,7 @@ def _batches(
     for block in chain(filter(None, blocks), [b""]):
         if not (data := held + block):
             return
-        cells = split(data, delimiter, final=not block)
+        cells = split(data, delimiter, not block, width)
         if (start := cells.swallower()) is not None:
             raise _unclosed(name, line + cells.line_of(start))
         if (row := cells.overflow(width)) is not None:

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from revsent import RevsentError
@@ -238,8 +238,12 @@ def cells_of(name, block, monkeypatch):
     return [row for batch in columns for row in zip(*batch, strict=True)]
 
 
+@example([("1", "a\nb", "c")], "\t", csv.QUOTE_MINIMAL)
+@example([("1", "a", "b\n")], "\t", csv.QUOTE_MINIMAL)
 @given(tables, st.sampled_from(",;\t|"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
 def test_what_csv_writes_is_read_back(monkeypatch, rows, delimiter, quoting):
+    if delimiter == "\t":  # with tabs too, a cell's lines can be rows of a file with no quoting
+        rows = [tuple(c.replace("\t", "") if "\n" in "".join(r) else c for c in r) for r in rows]
     with open("a.csv", "w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter=delimiter, quoting=quoting)
         writer.writerows([("id", "text", "title"), *rows])
