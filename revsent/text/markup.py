@@ -6,7 +6,6 @@ NumPy finds the few places where one could be, and a pattern is tried only there
 import re
 from functools import lru_cache
 from itertools import product
-from string import ascii_lowercase
 
 import numpy as np
 
@@ -27,7 +26,7 @@ _PATTERNS = {
     "<url>": rb"://%s|(?<=\bwww)\.%s%s|(?<=%s)\.(?:com|org|net|edu|gov|io|co\.uk)\b(?!@)%s"
     % (_PATH, _DOMAIN, _PATH, _LETTER, rb"(?:/%s)?" % _PATH),
     "<email>": rb"(?<=[\w\x80-\xbf])@%s\.[a-z]{2,24}\b" % _DOMAIN,
-    "<number>": rb"\d{5,}(?:[\0.-]\d+)*|\d(?:[\0()./-]{0,2}\d){6,}",
+    "<number>": rb"\d{5,}(?:[\0.-]\d+){0,99}|\d(?:[\0()./-]{0,2}\d){6,999}",
     ":)": rb"[:=][-']?[)\]]+",
     ":(": rb"[:=][-']?(?:\(+(?!%s)|\[(?![\w/]))" % _LETTER,
     ";)": rb";-?\)+",
@@ -37,9 +36,10 @@ _PATTERNS = {
     "<3": rb"<3+(?!\d|\0?(?:star|min|hour|day|week|month|year))",
 }
 _MARKUP = re.compile(b"|".join(b"(%s)" % pattern for pattern in _PATTERNS.values()))
+_ALPHANUMERIC = b"abcdefghijklmnopqrstuvwxyz0123456789"
 _HANDLE_BYTES = 32
 _ENTITY = re.compile(rb"&(?:amp;)?(#?\w{2,10};)")
-_ADDRESS_BYTES = (ascii_lowercase + "0123456789._+-%").encode() + bytes(range(0x80, 0xE0))
+_ADDRESS_BYTES = _ALPHANUMERIC + b"._+-%" + bytes(range(0x80, 0xE0))
 
 # A match leaves one control byte, which the tokenizer reads as its name. A tag leaves a space.
 STAND_INS = {name: NEWLINE + n if name else SPACE for n, name in enumerate([*_PATTERNS, "<user>"])}
@@ -50,11 +50,11 @@ _ADDRESSES = {list(_PATTERNS).index(name) + 1 for name in ("<url>", "<email>")}
 def _openings() -> Bools:
     """Which pairs of bytes can begin a match, by `first.astype(np.intp) << 8 | second`."""
     table = np.zeros((256, 256), bool)
-    table[ord("@"), 1:] = True
     for firsts, seconds in [
         (b"<", b"/3abcdefhilopstu"),
         (b":=;", b"-'()[]/\\|dp"),
         (b".", b"cegino"),
+        (b"@", _ALPHANUMERIC),
     ]:
         table[tuple(zip(*product(firsts, seconds), strict=True))] = True
     return table.ravel()
