@@ -39,7 +39,7 @@ def _tokenised(text: str) -> str:
 
 
 def for_peers(data: Path) -> None:
-    if os.path.exists("ten.csv"):
+    if os.path.exists("many.csv"):
         return
     long = _texts(data, "imdb/test")
     short = _texts(data, "tweets/test", "airline_tweets/test", "gadgets/test", "dynasent/test")
@@ -72,6 +72,11 @@ def for_peers(data: Path) -> None:
     # Each copy starts at another word, so that no two rows are duplicates.
     turned = ((text.split(" "), label, turn) for turn in range(10) for text, label in rows)
     _table("ten.csv", "text label", ((" ".join(w[n:] + w[:n]), label) for w, label, n in turned))
+    sources = ("sst_phrases", "pros_cons", "tweets")
+    rows = [
+        row for name in sources for row in zip(*read(data / name / "train.csv.gz"), strict=True)
+    ]
+    _table("many.csv", "text label", rows + [(f"So, {text}", label) for text, label in rows])
 
 
 def for_features(data: Path) -> None:

@@ -8,6 +8,7 @@ It runs on Linux, and writes 2 GB of inputs to the work folder.
 """
 
 import argparse
+import csv
 import os
 import shlex
 import statistics
@@ -129,13 +130,6 @@ def peers(data: Path, runs: int) -> None:
         "fasttext predict-prob ft.bin long.ft",
         1,
     )
-    race(
-        "train on ten times imdb",
-        f"{TRAIN} ten.csv",
-        "revsent on imdb",
-        f"{TRAIN} one.csv",
-        min(runs, 3),
-    )
     bare = "python -c 'import numpy, typer'"
     race(
         "one review, start to exit",
@@ -144,6 +138,14 @@ def peers(data: Path, runs: int) -> None:
         bare,
         8 * runs,
     )
+
+    heading("Memory for training", "rows", "mean bytes", "seconds", "peak MB", "rows a GB")
+    for name in ("one.csv", "ten.csv", "many.csv"):
+        with open(name, encoding="utf-8", newline="") as file:
+            rows = sum(1 for _ in csv.reader(file)) - 1
+        took, peak = medians(min(runs, 3), f"{TRAIN} {name}")[0], peak_memory(f"{TRAIN} {name}")
+        size = os.path.getsize(name) // rows
+        row([f"{rows:,}", size, took, peak, f"{round(1000 * rows // peak, -3):,}"])
 
     heading("Other scripts", "text", "MB/s", "share of English")
     names = [f"{script}.txt" for script in ("english", *inputs.SCRIPTS)]

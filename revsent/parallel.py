@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 Outcome = tuple[Any, BaseException | None]
 
 MAX_DEFAULT_JOBS = 8  # one reader cannot feed more, and each costs memory
-BEFORE_FORKING = 1  # items
+BEFORE_FORKING = 2  # items; a last line with no newline is a second one
 
 
 def available_jobs() -> int:
@@ -144,7 +144,8 @@ def forked_map(
     if not (following := list(islice(source, 1))):
         return
     source = chain(following, source)
-    if jobs == 1 or sys.platform != "linux" or "onnxruntime" in sys.modules:  # it has threads
+    can_fork = hasattr(os, "memfd_create") and "onnxruntime" not in sys.modules  # it has threads
+    if jobs == 1 or not can_fork:
         yield from ordered_map(work, source, jobs)
         return
 

@@ -41,9 +41,9 @@ def command(
     widen_heap()
     if not texts:
         prepare_heap()
-    tables = ends.open_inputs(texts, inputs, source, run)
     model, rule = choice.load(run), Rule(threshold, min_confidence)
     rule.check(model.classes)
+    tables = ends.open_inputs(texts, inputs, source, run)
     format = format or (Format.TABLE if sys.stdout.isatty() else None)
     layout, first = Layout(format, not no_text, explain, not keep_formulas), None
     for table in tables:

@@ -24,7 +24,9 @@ def test_figures_match_scikit_learn(case):
     assert result.log_loss == pytest.approx(oracle.log_loss(labels, chances))
     assert result.auc == pytest.approx(oracle.roc_auc_score(labels, scores, multi_class="ovr"))
     assert result.confusion == oracle.confusion_matrix(labels, said).tolist()
-    expected = np.array(oracle.precision_recall_fscore_support(labels, said, zero_division=0)).T
+    expected = np.array(
+        oracle.precision_recall_fscore_support(labels, said, average=None, zero_division=0)
+    ).T
     found = [[s.precision, s.recall, s.f1, s.rows] for s in result.classes.values()]
     assert np.array(found) == pytest.approx(expected)
     for name, (low, high) in result.intervals.items():

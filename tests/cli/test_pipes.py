@@ -13,7 +13,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="POSIX pipes and
 
 @pytest.fixture
 def many(reviews):
-    Path("many.txt").write_text("\n".join(reviews[0] * 100) + "\n", "utf-8")
+    Path("many.txt").write_text("\n".join(reviews[0] * 200) + "\n", "utf-8")
     return "many.txt"
 
 
@@ -43,7 +43,7 @@ def test_results_do_not_depend_on_the_number_of_workers(command, many, builtin, 
     }
     said = builtin.predict(reviews[0])
     lines = map("{}\t{:.4f}\t{}\n".format, said.labels, said.probability, reviews[0])
-    assert outputs == {"".join(lines).encode() * 100}
+    assert outputs == {"".join(lines).encode() * 200}
 
 
 def test_the_c_locale(command, sample):
