@@ -42,7 +42,7 @@ def command(
     if overlap := overlap_note(result.trained_on):
         run.note(overlap, warning=True)
     if report:
-        from revsent.report.pages import evaluation_page
+        from revsent.report.evaluation_page import evaluation_page
 
         ends.write_report(
             report, evaluation_page(result, model, choice.name, reviews.places.names), run

@@ -70,7 +70,7 @@ def command(
         jobs=run.jobs,
     )
     if report:
-        from revsent.report.pages import summary_page
+        from revsent.report.summary_page import summary_page
 
         ends.write_report(
             report, summary_page(summary, choice.name, list(map(name_of, sources))), run
