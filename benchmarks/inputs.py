@@ -72,11 +72,11 @@ def for_peers(data: Path) -> None:
     # Each copy starts at another word, so that no two rows are duplicates.
     turned = ((text.split(" "), label, turn) for turn in range(10) for text, label in rows)
     _table("ten.csv", "text label", ((" ".join(w[n:] + w[:n]), label) for w, label, n in turned))
-    sources = ("sst_phrases", "pros_cons", "tweets")
+    sources = ("film_critics", "pros_cons", "tweets")
     rows = [
         row for name in sources for row in zip(*read(data / name / "train.csv.gz"), strict=True)
     ]
-    _table("many.csv", "text label", rows + [(f"So, {text}", label) for text, label in rows])
+    _table("many.csv", "text label", ((f"{n}. {text}", y) for n in range(5) for text, y in rows))
 
 
 def for_features(data: Path) -> None:
