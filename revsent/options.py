@@ -95,6 +95,7 @@ class Training:
 
     def __post_init__(self) -> None:
         rate, strength, share = self.learning_rate, self.strength, self.validation
+        whole = type(self.seed + (self.epochs or 0)) is int
         rules = {
             "--penalty must be l2, l1 or none": self.penalty in (None, *Penalty),
             "--solver must be auto or gd": self.solver in tuple(Solver),
@@ -102,8 +103,7 @@ class Training:
             "--penalty none takes no --strength": not (self.penalty == Penalty.NONE and strength),
             "--learning-rate must be a number above 0": rate is None or 0 < rate < float("inf"),
             "--epochs must be 1 or more": self.epochs is None or self.epochs >= 1,
-            "--seed and --epochs must be whole numbers": type(self.seed + (self.epochs or 0))
-            is int,
+            "--seed and --epochs must be whole numbers": whole,
             "--learning-rate and --epochs need --solver gd": (
                 self.solver == Solver.GD or (rate is None and self.epochs is None)
             ),

@@ -113,7 +113,8 @@ def _intervals(counts: Ints, losses: Floats, auc: float | None) -> dict[str, Int
 def _mistakes(
     model: Model, reviews: Reviews, said: Predictions, losses: Floats, most: int
 ) -> list[Mistake]:
-    wrong = (said.winners != reviews.labels).nonzero()[0]
+    winners = said.winners
+    wrong = (winners != reviews.labels).nonzero()[0]
     confidence = said.probabilities.max(axis=1)
     worst = wrong[np.lexsort((-losses[wrong], -confidence[wrong]))[:most]].tolist()
     if not worst:
@@ -126,7 +127,7 @@ def _mistakes(
             places.names[places.sources[row]],
             int(places.rows[row]),
             names[reviews.labels[row]],
-            names[said.winners[row]],
+            names[winners[row]],
             float(confidence[row]),
             explanation,
         )

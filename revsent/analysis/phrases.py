@@ -83,11 +83,12 @@ class Sample:
         self._keys, self._places, self._sizes = _candidates(self.corpus, content)
 
         # With its row in place of a key's low bits, one sort counts each phrase once a review.
-        self._short = self._keys.view(np.int64) >> _ROW_BITS
-        pairs = np.sort(self._short << _ROW_BITS | self.row_of.take(self._places))
+        short = self._keys.view(np.int64) >> _ROW_BITS
+        pairs = np.sort(short << _ROW_BITS | self.row_of.take(self._places))
         pairs = pairs[run_starts(pairs)]
         self._starts = run_starts(pairs >> _ROW_BITS)
         self._distinct = pairs[self._starts] >> _ROW_BITS
+        self._hashed = scramble(short.astype(np.uint64))
         self._pair_sides = sides.take(pairs & (1 << _ROW_BITS) - 1)
 
     def _scores(self, side: int) -> Floats:
@@ -117,7 +118,7 @@ class Sample:
         best = np.flatnonzero(scores)
         best = best[np.argsort(-scores[best], kind="stable")[:SHORTLIST]]
         table = SievedTable(scramble(self._distinct[best].astype(np.uint64)))
-        uses, found = table.search(scramble(self._short.astype(np.uint64)))
+        uses, found = table.search(self._hashed)
         mine = np.flatnonzero(self.sides[self.row_of[self._places[uses]]] == side)
         mine = mine[found[mine].argsort(kind="stable")]
         by_phrase = np.split(uses[mine], run_starts(found[mine]))[1:]

@@ -38,10 +38,8 @@ def _count_words(corpus: Corpus) -> tuple[_Terms, _Terms]:
     """Every word, and every word as it stands after a negator."""
     usable = Texts.of(corpus.words).lengths < WORD_BYTES - 3  # a longer one may have been cut
     usable[corpus.words.index("\n")] = False
-    uses, negated = (
-        np.zeros(len(usable), np.intp),
-        np.bincount(corpus.negated, minlength=len(usable)),
-    )
+    negated = np.bincount(corpus.negated, minlength=len(usable))
+    uses = np.zeros(len(usable), np.intp)  # in pieces, since bincount would widen every id at once
     for start in range(0, len(corpus.ids), BATCH_TOKENS):
         np.add.at(uses, corpus.ids[start : start + BATCH_TOKENS], 1)
     words = np.arange(len(usable))[:, None]

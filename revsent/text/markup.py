@@ -84,7 +84,8 @@ def decode_entities(sheet: Sheet) -> None:
 def _long_number_starts(digits: Ints) -> Ints:
     """Of the digits' positions, those that have four more close behind and none just before."""
     dense = (digits[4:] - digits[:-4] <= 8).nonzero()[0]
-    return digits.take(dense).compress(digits.take(dense) - digits.take(dense - 1) != 1)
+    starts: Ints = digits.take(dense)
+    return starts.compress(starts - digits.take(dense - 1) != 1)
 
 
 def _candidates(sheet: Sheet, marks: Ints) -> Ints:

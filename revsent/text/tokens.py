@@ -117,12 +117,8 @@ class Tokenized(Tokens):
         """The tokens at these positions, as a vocabulary writes them."""
         starts = self.edges[positions]
         inside = np.arange(WORD_BYTES) < (self.edges[positions + 1] - starts)[:, None]
-        padded = (
-            (self.sheet.bytes_at(starts, WORD_BYTES) * inside)
-            .view(f"S{WORD_BYTES}")
-            .ravel()
-            .tolist()
-        )
+        letters = self.sheet.bytes_at(starts, WORD_BYTES) * inside
+        padded = letters.view(f"S{WORD_BYTES}").ravel().tolist()
         words = b"\0".join([*padded, b""]).decode(errors="ignore").split("\0")[:-1]
         return list(map(grammar.SPELLINGS.get, words, words))
 
