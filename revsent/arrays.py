@@ -38,15 +38,20 @@ def covered(starts: Ints, ends: Ints, size: int) -> Bools:
 
 
 def rare(mask: Bools) -> Ints:
-    """Where a long, nearly all false mask is true. Looking at eight at once is twice as quick."""
+    """Where a mask is true. If it seldom is, looking at eight at once is twice as quick."""
     if len(mask) < 8192:
         return mask.nonzero()[0]
     whole = len(mask) & -8
     eights = mask[:whole].view(np.uint64)
-    busy = (eights != 0).nonzero()[0]
-    within = np.concatenate([eights.take(busy).view(bool), mask[whole:]]).nonzero()[0]
-    places: Ints = np.concatenate([busy * 8, [whole]]).take(within >> 3) + (within & 7)
-    return places
+    busy = eights.astype(bool).nonzero()[0]
+    if len(busy) > 0.6 * len(eights):
+        return mask.nonzero()[0]
+    places = eights.take(busy, mode="wrap").view(bool).nonzero()[0]
+    busy -= np.arange(len(busy))  # how many empty eights lie before each
+    busy <<= 3
+    places += busy.take(places >> 3, mode="wrap")
+    tail = mask[whole:].nonzero()[0]
+    return np.concatenate([places, tail + whole]) if len(tail) else places
 
 
 def batches(offsets: Ints, size: int) -> list[slice]:
@@ -70,10 +75,10 @@ def byte_set(members: bytes) -> Bools:
     return table
 
 
-def scramble(values: Keys) -> Keys:
+def scramble(values: Keys, scratch: Keys | None = None) -> Keys:
     """Spread 64-bit values evenly, in place. Both steps are reversible, so none collide."""
     values *= _GOLDEN
-    values ^= values >> _HALF
+    values ^= np.right_shift(values, _HALF, out=scratch)
     return values
 
 

@@ -1,14 +1,15 @@
 """An ordered map over threads or processes. Results never depend on how many there are."""
 
+import io
 import os
 import pickle
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, cycle, islice
 from queue import SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from revsent.heap import prepare_heap
 
@@ -38,12 +39,19 @@ def ordered_map(
         jobs = 1
     else:
         prepare_heap()
-    if jobs <= 1:
-        yield from map(work, items)
-        return
+    return _on_threads(work, items, jobs, 2 * jobs) if jobs > 1 else map(work, items)
 
+
+def read_ahead(items: Iterable[Item], most: int) -> Iterator[Item]:
+    """The same items. A thread fetches up to `most` of them before they are asked for."""
+    return _on_threads(lambda item: item, items, 1, most)
+
+
+def _on_threads(
+    work: Callable[[Item], Result], items: Iterable[Item], jobs: int, ahead: int
+) -> Iterator[Result]:
     source, reading = iter(items), threading.Lock()
-    room, closed = threading.Semaphore(2 * jobs), threading.Event()
+    room, closed = threading.Semaphore(ahead), threading.Event()
     slots: SimpleQueue[SimpleQueue[Outcome]] = SimpleQueue()
 
     def serve() -> None:
@@ -77,44 +85,53 @@ def ordered_map(
         room.release(jobs)
 
 
+class _Channel:
+    """Values from one process to another. Each goes into a file in memory, and a byte on a pipe
+    says that it is there. With two files, one can be filled while the other is still in use."""
+
+    def __init__(self) -> None:
+        self._files = cycle([io.FileIO(os.memfd_create("revsent"), "w+") for _ in range(2)])
+        self._ear, self.bell = map(io.FileIO, os.pipe(), "rw")
+
+    def put(self, value: Any) -> None:
+        (file := next(self._files)).seek(0)
+        pickle.dump(value, file, pickle.HIGHEST_PROTOCOL)
+        self.bell.write(b"!")
+
+    def get(self) -> Any:
+        if not self._ear.read(1):
+            raise MemoryError  # the usual reason that a process is killed
+        (file := next(self._files)).seek(0)
+        return pickle.load(file)
+
+
 class _Worker(Generic[Item, Result]):
-    """A forked copy of this process. Items and results pass through a file in memory, and a byte
-    on a socket says whose turn it is."""
+    """A forked copy of this process, which may be sent two items at a time."""
 
     def __init__(
         self, work: Callable[[Item], Result], others: list["_Worker[Item, Result]"]
     ) -> None:
-        import socket
-
-        self._shared = open(os.memfd_create("revsent"), "w+b", buffering=0)  # noqa: SIM115
-        self._bell, theirs = socket.socketpair()
+        self._items, self._results = _Channel(), _Channel()
         self._pid = os.fork()
         if self._pid == 0:
-            try:  # it ends when its socket closes, however the parent ends
-                for number in (0, 1, *(worker._bell.detach() for worker in (self, *others))):
-                    os.close(number)
-                self._bell = theirs
+            try:  # it ends when no process can ring for it, however the parent ends
+                os.closerange(0, 2)
+                for worker in (self, *others):
+                    worker._items.bell.close()
                 while True:
-                    self._send(_attempt(work, self._receive()))
+                    self._results.put(_attempt(work, self._items.get()))
             finally:
                 os._exit(0)
-        theirs.close()
+        self._results.bell.close()
 
-    def _send(self, value: Any) -> None:
-        self._shared.seek(0)
-        pickle.dump(value, self._shared, pickle.HIGHEST_PROTOCOL)
-        self._bell.send(b"!")
+    def send(self, item: Item) -> Self:
+        self._items.put(item)
+        return self
 
-    def _receive(self) -> Any:
-        if not self._bell.recv(1):
-            raise MemoryError  # the usual reason that a process is killed
-        self._shared.seek(0)
-        return pickle.load(self._shared)
-
-    def __call__(self, item: Item) -> Result:
-        self._send(item)
+    def result(self) -> Result:
+        """Of the oldest item that it was sent."""
         result: Result
-        result, error = self._receive()
+        result, error = self._results.get()
         if error:
             raise error
         return result
@@ -150,20 +167,11 @@ def forked_map(
         return
 
     workers: list[_Worker[Item, Result]] = []
-    idle: SimpleQueue[_Worker[Item, Result]] = SimpleQueue()
-
-    def delegate(item: Item) -> Result:
-        worker = idle.get()
-        try:
-            return worker(item)
-        finally:
-            idle.put(worker)
-
     try:
         for _ in range(jobs):
             workers.append(_Worker(work, workers))
-            idle.put(workers[-1])
-        yield from ordered_map(delegate, source, jobs + 1)  # one reads while the others wait
+        busy = map(_Worker.send, cycle(workers), source)
+        yield from map(_Worker.result, read_ahead(busy, 2 * jobs - 1))  # and one being collected
     finally:
         for worker in workers:
             worker.stop()

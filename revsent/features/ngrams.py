@@ -58,10 +58,11 @@ class TermIndex:
             phrases = followed_by(phrases[:-1], tokens.keys[slot:], out=keys[slot:, slot])
         columns = self.table.find(keys.ravel())
 
-        found, (starts, ends) = (columns < self.width).view(np.uint8), tokens.conceded()
-        counts = found + found  # in halves, so that a byte holds them
-        if len(starts):
-            counts -= found & covered(starts * slots, ends * slots, len(counts)).view(np.uint8)
+        counts, (starts, ends) = (columns < self.width).view(np.uint8), tokens.conceded()
+        if len(starts):  # counts are in halves, so that a byte holds them
+            counts *= 2 - covered(starts * slots, ends * slots, len(counts)).view(np.uint8)
+        else:
+            counts += counts
         scale = 0.5 / np.sqrt(tokens.offsets[1:] - tokens.offsets[:-1])
         dense = np.empty((len(scale), 0))
         return Matrix(columns, counts, tokens.offsets * slots, scale, self.width, dense)

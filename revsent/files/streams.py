@@ -14,7 +14,7 @@ import numpy as np
 
 from revsent.errors import RevsentError, listed
 from revsent.options import BATCH_BYTES, MAX_REVIEW_BYTES
-from revsent.parallel import ordered_map
+from revsent.parallel import read_ahead
 from revsent.reviews import NEWLINE
 
 STDIN = "-"
@@ -72,7 +72,7 @@ class Stream(io.RawIOBase):
         yield self._unread
         rest = iter(lambda: b"" if self._ended else self._block(), b"")
         # Decompression runs ahead on a thread, beside whatever is done with its blocks.
-        yield from rest if isinstance(self._file, io.FileIO) else ordered_map(bytes, rest, 2)
+        yield from rest if isinstance(self._file, io.FileIO) else read_ahead(rest, 4)
         self._file.close()
 
     def readinto(self, buffer: Any) -> int:

@@ -78,7 +78,7 @@ class Matrix:
         return Matrix(columns, counts, offsets, self.scale[rows], self.terms, self.dense[rows])
 
     def pieces(self) -> list[tuple[slice, Matrix]]:
-        if len(self.columns) <= 2 * BATCH_ENTRIES:
+        if len(self.columns) <= 4 * BATCH_ENTRIES:
             return [(slice(None), self)]
         return [(rows, self[rows]) for rows in batches(self.offsets, BATCH_ENTRIES)]
 

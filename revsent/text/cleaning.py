@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Ints, byte_set
+from revsent.arrays import Bools, Bytes, Ints, byte_set, rare
 from revsent.reviews import NEWLINE, Texts
-from revsent.text.markup import decode_entities, replace_markup
+from revsent.text.markup import blank_line_breaks, decode_entities, replace_markup
 from revsent.text.sheet import DROP, SPACE, Sheet
 from revsent.text.unicode import fold_unicode
 
@@ -22,7 +22,7 @@ _STRETCHES = _LETTERS | byte_set(b'.,!:;?()"/%+')  # a row of asterisks or dolla
 _ENDINGS = np.zeros((256, 256), bool)  # the two bytes after the apostrophe of 's, 're and the like
 _ENDINGS[list(b"sdm")] = ~_LETTERS
 _ENDINGS[list(b"rvl"), list(b"eel")] = True
-_A, _ZERO, _COMMA, _DOT, _ALPHABET = (np.array(byte, np.uint8) for byte in (*b"a0,.", 26))
+_A, _ZERO, _DOT, _TWO, _ALPHABET = (np.array(byte, np.uint8) for byte in (*b"a0.", 2, 26))
 
 
 def is_alphanumeric(cleaned: Bytes) -> Bools:
@@ -32,17 +32,18 @@ def is_alphanumeric(cleaned: Bytes) -> Bools:
 def _marks(array: Bytes) -> tuple[Ints, Bools]:
     """The bytes that may need work, and which of them repeat the two before.
 
-    They are digits, punctuation other than the usual `,` and `. `, and the third of three alike.
+    They are digits, punctuation other than the usual `, ` and `. `, and the third of three alike.
     """
     inked = array.view(np.int8) > NEWLINE  # as signed bytes, those beyond ASCII are negative
-    marks = (array - _A >= _ALPHABET) & (array != _COMMA)  # subtracting wraps low bytes round
-    marks[:-1] &= (array[:-1] != _DOT) | inked[1:]
+    marks: Bools = array | _TWO != _DOT  # a comma is a dot but for that bit
+    marks[:-1] |= inked[1:]
+    marks &= array - _A >= _ALPHABET  # subtracting wraps low bytes round
     repeated = array[1:] == array[:-1]
     third = np.zeros(len(array), bool)
     np.logical_and(repeated[1:], repeated[:-1], out=third[2:])
     marks |= third
     marks &= inked
-    places = marks.nonzero()[0]
+    places = rare(marks)
     return places, third.take(places)
 
 
@@ -67,6 +68,9 @@ def clean(texts: Texts) -> Sheet:
         decode_entities(sheet)
     if not sheet.data.isascii():
         fold_unicode(sheet)
+
+    if b"<" in sheet.data:
+        blank_line_breaks(sheet)
 
     array = sheet.array
     marks, stretched = _marks(array)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from revsent.arrays import Ints, Keys, scramble
+from revsent.arrays import Ints, Keys, rare, scramble
 from revsent.text.sheet import MARGIN
 
 WORD_BYTES = 32  # a key reads this much of a word; no vocabulary holds a longer one
 
+_PIECE = 12_000  # words
 _ALL, _THREE = np.array(2**64 - 1, np.uint64), np.array(3)
 _ONE = np.array(1, np.uint8)
 _NEXT_WORD = np.array(0xFF51AFD7ED558CCD, np.uint64)
@@ -19,19 +20,31 @@ def word_keys(data: bytes | bytearray, edges: Ints) -> Keys:
 
     A view with a stride of one byte reads any eight bytes as a number, and most words fit in that.
     """
-    eights = np.ndarray(len(data) - 7, "<u8", data, strides=1).copy()
+    eights = np.ndarray(len(data) - 7, "<u8", data, strides=1)
     return _keys(eights, edges[:-1], edges[1:] - edges[:-1], WORD_BYTES)
 
 
+def _gather(eights: Keys, starts: Ints) -> Keys:
+    """`eights[starts]`. Where they lie close, `take` is twice as quick. It copies the view first,
+    at eight times the size of the text, so it gets pieces that fit in the cache."""
+    if len(starts) < 1000 + len(eights) // 12:
+        return eights[starts]
+    found = np.empty(len(starts), np.uint64)
+    for first in range(0, len(starts), _PIECE):
+        near, out = starts[first : first + _PIECE], found[first : first + _PIECE]
+        eights[near[0] : near[-1] + 1].take(near - near[0], mode="wrap", out=out)
+    return found
+
+
 def _keys(eights: Keys, starts: Ints, spans: Ints, most: int) -> Keys:
-    """The first eight bytes of each word, plus the key of the rest. No rest has the key 0."""
-    keys = eights.take(starts, mode="wrap")
-    beyond = (spans << _THREE).view(np.uint64)
+    """The first eight bytes of each word, plus the key of the rest. `spans` is overwritten."""
+    keys = _gather(eights, starts)
+    if most > 8 and len(long := rare(spans > 8)):
+        np.add.at(keys, long, _keys(eights[8:], starts.take(long), spans.take(long) - 8, most - 8))
+    beyond = np.left_shift(spans, _THREE, out=spans).view(np.uint64)
     np.left_shift(_ALL, beyond, out=beyond)  # a shift of 64 or more leaves nothing
     keys &= np.invert(beyond, out=beyond)
-    if most > 8 and len(long := (spans > 8).nonzero()[0]):
-        np.add.at(keys, long, _keys(eights[8:], starts.take(long), spans.take(long) - 8, most - 8))
-    return scramble(keys)
+    return scramble(keys, scratch=beyond)
 
 
 def keys_of(words: Sequence[str]) -> Keys:
@@ -79,13 +92,16 @@ class KeyTable:
 
     def find(self, keys: Keys) -> Ints:
         """The place of each key, or the length of the list for one that is not in it."""
-        found = self._table.take((keys & self._mask).view(np.int64), mode="wrap")
+        found = keys & self._mask
+        if len(keys) > len(self._table) // 4:
+            self._table[::8].max()  # read in order, it comes into the cache many times faster
+        self._table.take(found.view(np.int64), mode="wrap", out=found)
         found ^= keys
         crowded = found.astype(np.uint8) & _ONE
         found >>= _ONE
-        crowded &= found > self._absent
+        crowded &= (found > self._absent).view(np.uint8)
         places: Ints = np.minimum(found, self._absent, out=found).view(np.int64)
-        if self._rest and len(again := crowded.view(bool).nonzero()[0]):
+        if self._rest and len(again := rare(crowded.view(bool))):
             places[again] = self._rest_places.take(self._rest.find(scramble(keys.take(again))))
         return places
 

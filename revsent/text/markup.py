@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Ints, ranges
+from revsent.arrays import Bools, Bytes, Ints, ranges, rare
 from revsent.reviews import NEWLINE
 from revsent.text.sheet import DROP, FOLD, SPACE, Sheet
 
@@ -100,12 +100,10 @@ def _candidates(sheet: Sheet, marks: Ints) -> Ints:
     return places
 
 
-def _blank_line_breaks(sheet: Sheet, places: Ints) -> Ints:
-    """Blank `<br />`, often as common as all other markup together. Returns the other places."""
-    windows = sheet.strings(6)
-    breaks = windows[places] == b"<br\0/>"
-    windows[places[breaks]] = b""
-    return places.compress(~breaks)
+def blank_line_breaks(sheet: Sheet) -> None:
+    """Blank `<br />` ahead of the rest, since it is often as common as all of it together."""
+    places, windows = rare(sheet.array == ord("<")), sheet.strings(6)
+    windows[places.compress(windows[places] == b"<br\0/>")] = b""
 
 
 def _in_handle(array: Bytes) -> Bools:
@@ -122,6 +120,8 @@ def _replace_handles(sheet: Sheet, signs: Ints) -> None:
     after_symbol = (before >= 0x80) & (array.take(signs - 2) < 0xC0)  # its last of 3 or 4 bytes
     begins = after_symbol | ~(_in_handle(before) | (before == ord("/")))  # else it is in an address
     signs = signs[begins & _in_handle(array.take(signs + 1))]
+    if not len(signs):
+        return
     following = sheet.bytes_at(signs + 1, _HANDLE_BYTES)
     inside = _in_handle(following)
     inside[:, :-1] |= (following[:, :-1] == ord(".")) & inside[:, 1:]
@@ -144,7 +144,7 @@ def replace_markup(sheet: Sheet, marks: Ints) -> None:
     if not len(places):
         return
     data, found, reached = sheet.data, list[int](), 0
-    for place in np.sort(_blank_line_breaks(sheet, places)).tolist():
+    for place in np.sort(places).tolist():
         if place >= reached and (match := _MARKUP.match(data, place)):
             if match.lastindex in _ADDRESSES:  # found at its @ or dot, so it began earlier
                 before = data[max(reached, place - 80) : place]
