@@ -28,6 +28,13 @@ def ranges(starts: Ints, ends: Ints) -> Ints:
     return indices
 
 
+def runs(values: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
+    """`values[ranges(starts, ends)]`. Long runs are quicker to copy one by one."""
+    if (ends - starts).sum() <= 100 * len(starts):
+        return values.take(ranges(starts, ends))
+    return np.concatenate([values[run] for run in map(slice, starts.tolist(), ends.tolist())])
+
+
 def covered(starts: Ints, ends: Ints, size: int) -> Bools:
     """A mask that is true inside ordered, disjoint ranges. Quicker than `ranges` for long ones."""
     edges = np.empty(2 * len(starts) + 2, np.intp)

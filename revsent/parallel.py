@@ -11,6 +11,9 @@ from itertools import chain, cycle, islice
 from queue import SimpleQueue
 from typing import Any, Generic, Self, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from revsent.heap import prepare_heap
 
 Item = TypeVar("Item")
@@ -40,6 +43,15 @@ def ordered_map(
     else:
         prepare_heap()
     return _on_threads(work, items, jobs, 2 * jobs) if jobs > 1 else map(work, items)
+
+
+def sort_in_place(values: NDArray[Any], jobs: int | None) -> None:
+    """With the small values parted from the large, each half can be sorted on its own thread."""
+    parts = [values]
+    if len(values) > 100_000 and (jobs or available_jobs()) > 1:
+        values.partition(middle := len(values) // 2)
+        parts = [values[:middle], values[middle:]]
+    list(ordered_map(np.ndarray.sort, parts, 2))
 
 
 def read_ahead(items: Iterable[Item], most: int) -> Iterator[Item]:

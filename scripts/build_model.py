@@ -152,7 +152,7 @@ def build(data: Path, left_out: Collection[str]) -> revsent.Model:
     ]
     rows.sort(key=lambda row: shuffled(row.text[::-1]))
     texts = Texts.of([row.text for row in rows])
-    corpus = Corpus(map(Tokenized, texts.batches()), len(texts.data))
+    corpus = Corpus.of(texts)
     vocabulary = Vocabulary(corpus, (3, 5), 500_000, None)
     x = vocabulary.matrix(np.arange(len(rows)))
     names = vocabulary.spell(np.arange(len(vocabulary.uses)))

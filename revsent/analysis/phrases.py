@@ -76,7 +76,7 @@ class Sample:
 
     def __init__(self, texts: Texts, sides: Ints) -> None:
         self.texts, self.sides = texts, sides
-        self.corpus = Corpus(map(Tokenized, texts.batches()), len(texts.data))
+        self.corpus = Corpus.of(texts)
         self.row_of = np.arange(len(texts)).repeat(np.diff(self.corpus.offsets))
         content = _content_words(self.corpus)
         self._topics = content - wordlists.VERDICTS

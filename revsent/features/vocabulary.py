@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
-from revsent.arrays import Floats, Ints, Keys, batches, offsets_of
+from revsent.arrays import Floats, Ints, Keys, batches, offsets_of, rare
 from revsent.features.ngrams import NEGATED, TermIndex, negated_keys
 from revsent.maths.matrix import Matrix
-from revsent.parallel import ordered_map
-from revsent.reviews import Texts
+from revsent.parallel import ordered_map, sort_in_place
+from revsent.reviews import NEWLINE
 from revsent.text.corpus import Corpus
 from revsent.text.keys import WORD_BYTES, followed_by
+from revsent.text.tokens import spelled
 
-BATCH_TOKENS = 1 << 16
-SORTED_TOGETHER = 20_000_000  # tokens; beyond this, sorting two kinds at once takes too much memory
+BATCH_TOKENS = 1 << 17
+RANK_BITS = 21  # three fit in a number, and no vocabulary has so many words
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,8 @@ class _Terms:
 
 def _count_words(corpus: Corpus) -> tuple[_Terms, _Terms]:
     """Every word, and every word as it stands after a negator."""
-    usable = Texts.of(corpus.words).lengths < WORD_BYTES - 3  # a longer one may have been cut
-    usable[corpus.words.index("\n")] = False
+    usable = corpus.letters[:, WORD_BYTES - 4] == 0  # a longer one may have been cut
+    usable &= corpus.letters[:, 0] != NEWLINE
     negated = np.bincount(corpus.negated, minlength=len(usable))
     uses = np.zeros(len(usable), np.intp)  # in pieces, since bincount would widen every id at once
     for start in range(0, len(corpus.ids), BATCH_TOKENS):
@@ -49,33 +51,40 @@ def _count_words(corpus: Corpus) -> tuple[_Terms, _Terms]:
     )
 
 
-def _count_phrases(corpus: Corpus, words: Ints, size: int, min_uses: int) -> _Terms:
-    """Phrases of these words. Each is packed into a number, so that sorting groups its uses."""
-    bits = len(words).bit_length()
-    rank: Ints = np.zeros(len(corpus.words), np.uint32 if bits * size <= 32 else np.int64)
+def _sorted_phrases(corpus: Corpus, words: Ints, size: int, jobs: int | None) -> Ints:
+    """The phrase that starts at each token, packed into a number: the ranks of its words side by
+    side, with 0 for one that is not among `words`. Sorting brings a phrase's uses together."""
+    rank = np.zeros(len(corpus.keys), np.int64)
     rank[words] = np.arange(1, len(words) + 1)
-    codes, filled = np.empty(len(corpus.ids), rank.dtype), 0
-    for start in range(0, len(corpus.ids), BATCH_TOKENS):
-        ranks = rank.take(corpus.ids[start : start + BATCH_TOKENS + size - 1])
-        code, whole = ranks, ranks > 0
-        for extra in range(1, size):
-            code, whole = code[:-1] << bits | ranks[extra:], whole[:-1] & whole[1:]
-        np.multiply(code, whole, out=codes[filled : (filled := filled + len(code))])
-    codes[:filled].sort()
-    codes = codes[codes[:filled].searchsorted(rank.dtype.type(1)) : filled]
+    codes = np.empty(len(corpus.ids), np.int64)
 
-    # A code is common if it is still there `min_uses - 1` places on. `fresh` marks its first.
-    lag = min(min_uses - 1, len(codes))
-    common = codes[lag:] == codes[: len(codes) - lag]
-    fresh = np.ones(len(common), bool)
-    fresh[1:] = codes[1 : len(common)] != codes[: max(len(common) - 1, 0)]
-    starts = (common & fresh).nonzero()[0]
-    uses = codes.searchsorted(codes[starts], "right") - starts
-    members = words[(codes[starts, None] >> bits * np.arange(size)[::-1] & (1 << bits) - 1) - 1]
-    keys = corpus.keys[members[:, 0]]
-    for column in members.T[1:]:
-        keys = followed_by(keys, corpus.keys[column])
-    return _Terms(members, keys, uses)
+    def pack(start: int) -> None:
+        ranks = rank.take(corpus.ids[start : start + BATCH_TOKENS + size - 1], mode="wrap")
+        code = codes[start : start + BATCH_TOKENS]
+        code[:] = ranks[:BATCH_TOKENS]
+        for extra in range(1, size):
+            code <<= RANK_BITS
+            code[: len(ranks) - extra] |= ranks[extra : extra + len(code)]
+
+    list(ordered_map(pack, list(range(0, len(codes), BATCH_TOKENS)), jobs))
+    sort_in_place(codes, jobs)
+    return codes
+
+
+def _common_phrases(corpus: Corpus, words: Ints, codes: Ints, size: int, min_uses: int) -> _Terms:
+    """A code is common if it is still there `min_uses - 1` places on, which is at least one.
+
+    codes    4 7 7 7 7 9 9 9     min_uses = 3
+    common   · ✓ ✓ · · ✓
+    """
+    lag = min_uses - 1
+    common = np.zeros(max(len(codes) - lag, 0) + 2, bool)  # with a false at each end
+    np.equal(codes[lag:], codes[:-lag], out=common[1:-1])
+    starts, ends = rare(common[1:] != common[:-1]).reshape(-1, 2).T
+    ranks = codes[starts] >> RANK_BITS * np.arange(size)[::-1, None] & (1 << RANK_BITS) - 1
+    whole = ranks.all(axis=0)
+    members, uses = words[ranks[:, whole] - 1], (ends - starts + lag)[whole]
+    return _Terms(members.T, reduce(followed_by, corpus.keys[members]), uses)
 
 
 class Vocabulary:
@@ -87,13 +96,12 @@ class Vocabulary:
         """`min_uses` has an entry for words, one for pairs and so on; `most` caps each kind."""
         self._corpus, self._jobs = corpus, jobs
         self._kinds = [terms.commonest(min_uses[0], most) for terms in _count_words(corpus)]
-
-        def phrases(size: int) -> _Terms:
-            found = _count_phrases(corpus, self._kinds[0].words[:, 0], size, min_uses[size - 1])
-            return found.commonest(1, most)
-
-        threads = jobs if len(corpus.ids) < SORTED_TOGETHER else 1
-        self._kinds += list(ordered_map(phrases, list(range(2, len(min_uses) + 1)), threads))
+        words = self._kinds[0].words[:, 0]
+        codes = _sorted_phrases(corpus, words, len(min_uses), jobs)
+        for size in range(len(min_uses), 1, -1):
+            phrases = _common_phrases(corpus, words, codes, size, min_uses[size - 1])
+            self._kinds.insert(2, phrases.commonest(1, most))
+            codes >>= RANK_BITS  # without their last words, they are still sorted
         self.index = TermIndex(np.concatenate([terms.keys for terms in self._kinds]), len(min_uses))
         self.uses = np.concatenate([terms.uses for terms in self._kinds])
         self.sizes = np.concatenate([np.full(*terms.words.shape) for terms in self._kinds])
@@ -124,10 +132,12 @@ class Vocabulary:
 
     def spell(self, columns: Ints) -> list[str]:
         """The terms of these columns, which are in rising order."""
-        words, names, start = np.array(self._corpus.words, object), list[str](), 0
+        words, known = np.empty(len(self._corpus.keys), object), self._kinds[0].words[:, 0]
+        words[known] = spelled(self._corpus.letters[known])
+        names, start = list[str](), 0
         for terms in self._kinds:
             mine = columns[(columns >= start) & (columns < start + len(terms.keys))] - start
-            spelled = map(" ".join, zip(*words[terms.words[mine].T].tolist(), strict=True))
-            names += [terms.prefix + name for name in spelled] if terms.prefix else spelled
+            joined = map(" ".join, zip(*words[terms.words[mine].T].tolist(), strict=True))
+            names += [terms.prefix + name for name in joined] if terms.prefix else joined
             start += len(terms.keys)
         return names

@@ -147,6 +147,17 @@ def read_model(path: str) -> Model:
     )
 
 
+def _encode(value: Any) -> str:
+    if not isinstance(value, np.ndarray):
+        return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    # Rounded weights repeat, so each is spelled once. Adding zero turns -0.0 into 0.0.
+    distinct, places = np.unique(value.ravel() + 0.0, return_inverse=True)
+    numbers = np.array(_encode(distinct.tolist())[1:-1].split(","), object)[places]
+    if value.ndim == 1:
+        return f"[{','.join(numbers.tolist())}]"
+    return f"[[{'],['.join(map(','.join, numbers.reshape(value.shape).tolist()))}]]"
+
+
 def as_json(model: Model) -> bytes:
     """One key a line, with the short ones first."""
     document = {
@@ -155,12 +166,11 @@ def as_json(model: Model) -> bytes:
         "training": model.training,
         "bias": np.asarray(model.bias).tolist(),
         "features": [{"kind": each.kind, **each.settings()} for each in model.features.sets],
-        "weights": (model.weights + 0.0).tolist(),  # adding zero turns -0.0 into 0.0
+        "weights": model.weights,
     }
     if model.seen:
         document["seen"] = binascii.b2a_base64(model.seen.bits, newline=False).decode()
-    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
-    lines = ",\n".join(f'  "{key}": {encode(value)}' for key, value in document.items())
+    lines = ",\n".join(f'  "{key}": {_encode(value)}' for key, value in document.items())
     return f"{{\n{lines}\n}}\n".encode(errors="backslashreplace")
 
 

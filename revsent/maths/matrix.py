@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Floats, Ints, batches, offsets_of, ranges
+from revsent.arrays import Bools, Bytes, Floats, Ints, batches, offsets_of, runs
 
 BATCH_ENTRIES = 1 << 17  # products over a large matrix go a piece at a time, to stay in cache
 
@@ -66,14 +66,17 @@ class Matrix:
         keep = self.counts > 0
         keep[self.offsets[1:] - 1] = True
         kept = keep.nonzero()[0]
-        columns = np.minimum(self.columns.take(kept), self.terms - 1)
+        columns, counts = self.columns.take(kept, mode="wrap"), self.counts.take(kept, mode="wrap")
         offsets = kept.searchsorted(self.offsets)
-        return replace(self, columns=columns, counts=self.counts.take(kept), offsets=offsets)
+        columns[offsets[1:] - 1] %= self.terms  # a placeholder may lie just beyond the terms
+        return replace(self, columns=columns, counts=counts, offsets=offsets)
 
     def __getitem__(self, rows: slice | Bools) -> Matrix:
         starts, ends = self.offsets[:-1][rows], self.offsets[1:][rows]
-        entries = slice(starts[0], ends[-1]) if isinstance(rows, slice) else ranges(starts, ends)
-        columns, counts = self.columns[entries], self.counts[entries]
+        if isinstance(rows, slice):
+            columns, counts = self.columns[starts[0] : ends[-1]], self.counts[starts[0] : ends[-1]]
+        else:
+            columns, counts = runs(self.columns, starts, ends), runs(self.counts, starts, ends)
         offsets = offsets_of(ends - starts)
         return Matrix(columns, counts, offsets, self.scale[rows], self.terms, self.dense[rows])
 
@@ -98,13 +101,14 @@ class Matrix:
                     z[rows, k] += np.einsum("ij,j->i", x.dense, w[x.terms : x.width])
         return z
 
-    def add_transposed(self, errors: Floats, out: Floats, power: int = 1) -> Floats:
-        """Add xᵀ·errors, (width, k) from (n_rows, k), to `out`. x is raised to `power` by entry."""
+    def transposed_times(self, errors: Floats, power: int = 1) -> Floats:
+        """xᵀ·errors: (width, k) from (n_rows, k). x is raised to `power` by entry."""
+        out = np.zeros((self.width, errors.shape[1]), order="F")
         for rows, x in self.pieces():
             counts, lengths = x.counts if power == 1 else x.counts**power, x.lengths
             for error, total in zip(errors[rows].T, out.T, strict=True):
                 if x.terms:
-                    parts = (error * x.scale**power).astype(out.dtype).repeat(lengths)
+                    parts = (error * x.scale**power).repeat(lengths)
                     parts *= counts
                     np.add.at(total, x.columns, parts)
                 if x.dense.size:
@@ -112,9 +116,23 @@ class Matrix:
                     total[x.terms :] += np.einsum("ij,i->j", dense, error)
         return out
 
-    def transposed_times(self, errors: Floats, power: int = 1) -> Floats:
-        zeros = np.zeros((self.width, errors.shape[1]), order="F")
-        return self.add_transposed(errors, zeros, power)
+    def totals(self, amounts: Floats) -> Floats:
+        """The terms' part of xᵀ·amounts, (terms, k) from (n_rows, k), where most amounts are 0.
+
+        One pass takes an amount from each row, whatever its class: it moves the row's entries to
+        that class's own range of columns. So hard labels need one pass, and not k.
+        """
+        totals, left = np.zeros(amounts.shape[1] * self.terms, np.float32), amounts.copy()
+        while left.any():
+            cells = np.arange(len(self)), (left != 0).argmax(axis=1)
+            shifts, sizes = cells[1] * self.terms, (left[cells] * self.scale).astype(np.float32)
+            for rows, x in self.pieces():
+                columns, parts = shifts[rows].repeat(x.lengths), sizes[rows].repeat(x.lengths)
+                columns += x.columns
+                parts *= x.counts
+                np.add.at(totals, columns, parts)
+            left[cells] = 0
+        return totals.reshape(-1, self.terms).T.astype(float)
 
     def cells(self, dense_zeros: bool = False) -> tuple[Ints, Ints, Floats]:
         """The offsets, columns and values of the non-zero cells: each once, in order."""

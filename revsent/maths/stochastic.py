@@ -38,8 +38,7 @@ def weigh_evidence(problem: Problem, trust: Floats, variety: Floats) -> Evidence
     members = np.hstack([1 - y, y]) if y.shape[1] == 1 else y
     # Undoing x's scale, whose counts are in halves, gives (n_terms, n_classes) plain counts.
     counted = members * ((problem.importance > 0) * variety / x.scale / 2)[:, None]
-    usage = x.add_transposed(counted, np.zeros((x.width, len(counted.T)), np.float32, order="F"))
-    usage = usage[: x.terms].astype(float)
+    usage = x.totals(counted)
     n_classes, uses = usage.shape[1], usage.sum(axis=1)
     class_shares = (usage.sum(axis=0) + 1) / (uses.sum() + n_classes)
     ratios = np.log(usage / (class_shares * n_classes) + SMOOTHING)

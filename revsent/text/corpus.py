@@ -1,55 +1,99 @@
 """All the training texts as word numbers: tokenized once, at four bytes a token."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from revsent.arrays import Floats, Ints, Keys, offsets_of, ranges
+from revsent.arrays import Bytes, Floats, Ints, Keys, offsets_of, rare, run_starts, runs
+from revsent.reviews import Texts
 from revsent.text.keys import KeyTable
-from revsent.text.tokens import Tokenized, Tokens
+from revsent.text.tokens import Tokenized, Tokens, spelled
+
+
+@dataclass(frozen=True)
+class Part:
+    """A batch, with its words numbered as far as they were known."""
+
+    ids: Ints
+    missing: Ints  # the positions of the other words, with the uses of each side by side
+    keys: Keys  # of each of those words
+    letters: Bytes
+    uses: Ints
+    negated: Ints  # positions
+    lengths: Ints  # of each text
+    fingerprints: Keys
+    variety: Floats
+
+
+class Numbering:
+    """Numbers words as they are met. Python sees only the distinct ones that a table lacks."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[int, int] = {}
+        self._letters: list[Bytes] = []
+        self._table = KeyTable(self.keys())
+
+    def keys(self) -> Keys:
+        return np.fromiter(self._numbers, np.uint64)
+
+    def letters(self) -> Bytes:
+        return np.vstack(self._letters)
+
+    def begin(self, tokens: Tokenized) -> Part:
+        """Nearly all of the work. It changes nothing, so batches can take it side by side."""
+        table = self._table
+        ids = table.find(tokens.keys)
+        missing = rare(ids == len(table))
+        missing = missing.take(tokens.keys.take(missing).argsort())
+        firsts = run_starts(tokens.keys.take(missing))
+        examples, uses = missing.take(firsts), np.diff(firsts, append=len(missing))
+        new = missing, tokens.keys.take(examples), tokens.letters(examples), uses
+        texts = np.diff(tokens.offsets), tokens.fingerprints(), tokens.variety()
+        return Part(ids.astype(np.int32), *new, tokens.negated(), *texts)
+
+    def finish(self, part: Part) -> Ints:
+        """The number of each token. The table is rebuilt as the words grow."""
+        numbers, met = self._numbers, len(self._numbers)
+        found = np.array([numbers.setdefault(key, len(numbers)) for key in part.keys.tolist()], int)
+        self._letters.append(part.letters[found >= met])
+        part.ids[part.missing] = found.repeat(part.uses)
+        if len(numbers) > 1.2 * len(self._table):
+            self._table = KeyTable(self.keys())
+        return part.ids
 
 
 class Corpus:
-    """`ids` index `words` and `keys`, which are numbered in the order they were met."""
+    """`ids` index `keys`, `letters` and `words`, which are in the order they were met."""
 
-    def __init__(self, batches: Iterable[Tokenized], most_tokens: int) -> None:
-        self.words: list[str] = []
-        self._numbers: dict[int, int] = {}
-        self._index()
+    def __init__(self, numbering: Numbering, parts: Iterable[Part], most_tokens: int) -> None:
         ids, filled = np.empty(most_tokens, np.int32), 0
         negated, lengths, fingerprints, variety = [], [], [], []
-        for tokens in batches:
-            ids[filled : (filled := filled + len(tokens))] = self._number(tokens)
-            negated.append(ids[tokens.negated() + (filled - len(tokens))])
-            lengths.append(np.diff(tokens.offsets))
-            fingerprints.append(tokens.fingerprints())
-            variety.append(tokens.variety())
+        for part in parts:
+            ids[filled : (filled := filled + len(part.ids))] = numbering.finish(part)
+            negated.append(part.ids.take(part.negated))
+            lengths.append(part.lengths)
+            fingerprints.append(part.fingerprints)
+            variety.append(part.variety)
         self.ids, self.offsets = ids[:filled], offsets_of(np.concatenate(lengths))
         self.negated: Ints = np.concatenate(negated)  # the ids of the words after negators
         self.fingerprints: Keys = np.concatenate(fingerprints)
         self.variety: Floats = np.concatenate(variety)
-        self.keys: Keys = np.fromiter(self._numbers, np.uint64)
+        self.keys, self.letters = numbering.keys(), numbering.letters()
 
-    def _index(self) -> None:
-        self._table = KeyTable(np.fromiter(self._numbers, np.uint64))
-        self._indexed = len(self._numbers)
+    @classmethod
+    def of(cls, texts: Texts) -> Self:
+        numbering = Numbering()
+        parts = (numbering.begin(Tokenized(batch)) for batch in texts.batches())
+        return cls(numbering, parts, len(texts.data))
 
-    def _number(self, tokens: Tokenized) -> Ints:
-        """Python sees only the distinct words that the table lacks. It is rebuilt as they grow."""
-        ids = self._table.find(tokens.keys)
-        missing = (ids == self._indexed).nonzero()[0]
-        keys, first, inverse = np.unique(
-            tokens.keys[missing], return_index=True, return_inverse=True
-        )
-        numbers = self._numbers
-        found = np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.intp)
-        self.words += tokens.spell(missing[first[found >= len(self.words)]])
-        ids[missing] = found[inverse]
-        if len(numbers) > 1.2 * self._indexed:
-            self._index()
-        return ids
+    @cached_property
+    def words(self) -> list[str]:
+        return spelled(self.letters)
 
     def tokens(self, rows: Ints) -> Tokens:
         """These texts, in this order."""
-        positions = ranges(self.offsets[rows], self.offsets[rows + 1])
-        return Tokens(self.keys.take(self.ids.take(positions)))
+        ids = runs(self.ids, self.offsets[rows], self.offsets[rows + 1])
+        return Tokens(self.keys.take(ids, mode="wrap"))

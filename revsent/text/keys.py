@@ -90,6 +90,9 @@ class KeyTable:
         self._rest = KeyTable(scramble(keys.take(losers)), 8) if len(losers) else None
         self._rest_places = np.append(losers, len(keys))
 
+    def __len__(self) -> int:
+        return int(self._absent)
+
     def find(self, keys: Keys) -> Ints:
         """The place of each key, or the length of the list for one that is not in it."""
         found = keys & self._mask
@@ -101,7 +104,7 @@ class KeyTable:
         found >>= _ONE
         crowded &= (found > self._absent).view(np.uint8)
         places: Ints = np.minimum(found, self._absent, out=found).view(np.int64)
-        if self._rest and len(again := rare(crowded.view(bool))):
+        if self._rest is not None and len(again := rare(crowded.view(bool))):
             places[again] = self._rest_places.take(self._rest.find(scramble(keys.take(again))))
         return places
 

@@ -32,6 +32,13 @@ def token_edges(array: Bytes, has_solo: bool) -> Ints:
     return starts.nonzero()[0]
 
 
+def spelled(letters: Bytes) -> list[str]:
+    """Rows of `Tokenized.letters`, as a vocabulary writes them."""
+    padded = letters.view(f"S{WORD_BYTES}").ravel().tolist()
+    words = b"\0".join([*padded, b""]).decode(errors="ignore").split("\0")[:-1]
+    return list(map(grammar.SPELLINGS.get, words, words))
+
+
 class Tokens:
     """The tokens of a batch of texts, in one row. Each text closes with an end token.
 
@@ -76,8 +83,8 @@ class Tokens:
 
     def fingerprints(self) -> Keys:
         """A key for each text, shared by texts that differ only in case, spacing or markup."""
-        previous = np.roll(self.keys, 1)  # before a text's first word there is always an end token
-        pairs = scramble(followed_by(previous, self.keys))
+        pairs = np.roll(self.keys, 1)  # before a text's first word there is always an end token
+        scramble(followed_by(pairs, self.keys, out=pairs))
         return scramble(np.add.reduceat(pairs, self.offsets[:-1]))
 
     def variety(self) -> Floats:
@@ -113,14 +120,15 @@ class Tokenized(Tokens):
         begins_character = (array != 0) & (array & 0xC0 != 0x80)
         return np.add.reduceat(begins_character, self.edges[:-1], dtype=np.int32)
 
-    def spell(self, positions: Ints) -> list[str]:
-        """The tokens at these positions, as a vocabulary writes them."""
+    def letters(self, positions: Ints) -> Bytes:
+        """The tokens at these positions, filled out with zeros: (n_positions, WORD_BYTES)."""
         starts = self.edges[positions]
         inside = np.arange(WORD_BYTES) < (self.edges[positions + 1] - starts)[:, None]
-        letters = self.sheet.bytes_at(starts, WORD_BYTES) * inside
-        padded = letters.view(f"S{WORD_BYTES}").ravel().tolist()
-        words = b"\0".join([*padded, b""]).decode(errors="ignore").split("\0")[:-1]
-        return list(map(grammar.SPELLINGS.get, words, words))
+        letters: Bytes = self.sheet.bytes_at(starts, WORD_BYTES) * inside
+        return letters
+
+    def spell(self, positions: Ints) -> list[str]:
+        return spelled(self.letters(positions))
 
     def spans(self) -> tuple[Ints, Ints]:
         """Where each token starts and ends in the raw text, in characters."""

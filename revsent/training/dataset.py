@@ -14,7 +14,7 @@ from revsent.maths.matrix import Matrix
 from revsent.options import Training
 from revsent.parallel import ordered_map
 from revsent.reviews import Reviews, Texts
-from revsent.text.corpus import Corpus
+from revsent.text.corpus import Corpus, Numbering, Part
 from revsent.text.tokens import Tokenized
 
 # Is told the stage, the share of it that is done (if known) and the loss (if there is one).
@@ -51,21 +51,21 @@ def read_corpus(
     texts: Texts, dense: Features, jobs: int | None, progress: Progress
 ) -> tuple[Corpus, Floats]:
     """The texts' tokens and their dense features, in one pass."""
-    blocks: list[Floats] = []
+    numbering, blocks = Numbering(), list[Floats]()
 
-    def read(batch: Texts) -> tuple[Tokenized, Floats]:
+    def read(batch: Texts) -> tuple[Part, Floats]:
         tokens = Tokenized(batch)
-        return tokens, dense.transform_dense(tokens)
+        return numbering.begin(tokens), dense.transform_dense(tokens)
 
-    def batches() -> Iterator[Tokenized]:
+    def parts() -> Iterator[Part]:
         done = 0
-        for tokens, block in ordered_map(read, texts.batches(dense.batch_bytes), jobs):
+        for part, block in ordered_map(read, texts.batches(dense.batch_bytes), jobs):
             blocks.append(block)
             progress("Reading the words", (done := done + len(block)) / len(texts), None)
-            yield tokens
+            yield part
 
     progress("Reading the words", 0, None)
-    return Corpus(batches(), len(texts.data)), np.vstack(blocks)
+    return Corpus(numbering, parts(), len(texts.data)), np.vstack(blocks)
 
 
 def shuffle(fingerprints: Keys, labels: Ints, dense: Floats, seed: int) -> Ints:
