@@ -50,7 +50,7 @@ def rare(mask: Bools) -> Ints:
         return mask.nonzero()[0]
     whole = len(mask) & -8
     eights = mask[:whole].view(np.uint64)
-    busy = eights.astype(bool).nonzero()[0]
+    busy = (eights != 0).nonzero()[0]
     if len(busy) > 0.6 * len(eights):
         return mask.nonzero()[0]
     places = eights.take(busy, mode="wrap").view(bool).nonzero()[0]

@@ -21,6 +21,8 @@ Result = TypeVar("Result")
 Outcome = tuple[Any, BaseException | None]
 
 MAX_DEFAULT_JOBS = 8  # one reader cannot feed more, and each costs memory
+# Not StopIteration: its traceback would keep the work's arrays alive until a garbage collection.
+_END: Any = object()
 BEFORE_FORKING = 2  # items; a last line with no newline is a second one
 
 
@@ -72,11 +74,12 @@ def _on_threads(
             try:
                 with reading:
                     slots.put(slot)
-                    item = next(source)
+                    item = next(source, _END)
+                if item is _END:
+                    return slot.put((_END, None))
                 slot.put((work(item), None))
             except BaseException as error:
-                slot.put((None, error))
-                return
+                return slot.put((None, error))
 
     try:
         for _ in range(jobs):
@@ -86,7 +89,7 @@ def _on_threads(
     try:
         while True:
             result, error = slots.get().get()
-            if isinstance(error, StopIteration):
+            if result is _END:
                 return
             if error:
                 raise error

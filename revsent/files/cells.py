@@ -44,7 +44,7 @@ class Cells(Rows):
     def __init__(self, data: bytes, delimiter: str, quoted: bool = True) -> None:
         array = np.frombuffer(data, np.uint8)
         self.delimiter, self.quoted = delimiter, quoted and QUOTE in data
-        ends = ((array == ord(delimiter)) | (array == NEWLINE)).nonzero()[0]
+        ends = rare((array == ord(delimiter)) | (array == NEWLINE))
         self.newlines = ends[array.take(ends) == NEWLINE]
         early = ends[:0]
         if self.quoted:
@@ -117,6 +117,6 @@ class Cells(Rows):
             return False
         wrapped = self.spans(np.arange(len(self.ends)))[2]
         opens = self.array[self.starts[:-1]] == QUOTE
-        returns = rare(self.array == RETURN)
+        returns = rare(self.array == RETURN) if RETURN in self.data else self.ends[:0]
         lone = returns[self.array[returns + 1] != NEWLINE]
         return bool((opens == wrapped).all() and wrapped[self.ends.searchsorted(lone)].all())

@@ -23,7 +23,8 @@ class Blend:
 
     def __call__(self, scores: Floats) -> Floats:
         """(n_reviews, k) from (n_models, n_reviews, k)."""
-        return np.einsum("m,mnk->nk", self.shares, scores) + self.bias  # type: ignore[no-any-return]
+        z: Floats = np.einsum("m,mnk->nk", self.shares, scores, order="F")
+        return z + self.bias
 
 
 def effective_rows(importance: Floats) -> float:
@@ -36,6 +37,8 @@ def fit_blend(scores: Floats, y: Floats, importance: Floats, usual: Floats) -> B
     n_models, rows = len(usual), effective_rows(importance)
     if not rows:
         return Blend(usual, np.zeros(y.shape[1]))
+    # With each class's scores side by side in memory, sums over the classes are many times quicker.
+    scores, y = scores.swapaxes(1, 2).copy().swapaxes(1, 2), np.asfortranarray(y)
     pull = np.concatenate([np.full(n_models, SHARE_PRIOR), np.full(y.shape[1], BIAS_PRIOR)]) / rows
 
     def unpack(point: Floats) -> Blend:
