@@ -21,7 +21,7 @@ class Seen:
     @classmethod
     def of(cls, fingerprints: Keys, earlier: Seen | None = None) -> Seen:
         size = min(1 << (len(fingerprints) * BITS_A_TEXT).bit_length(), MAX_BITS)
-        old = earlier._flags() if earlier else np.zeros(8, bool)
+        old = earlier._flags() if earlier else np.zeros(size, bool)
         flags = np.resize(old, max(size, len(old)))  # sizes are powers of two, so repeats line up
         flags[_places(fingerprints, len(flags))] = True
         return cls(np.packbits(flags).tobytes())
