@@ -1,8 +1,6 @@
 import sys
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
-from importlib import import_module
-from threading import Thread
 from typing import Annotated, Any
 
 from revsent.cli import shared
@@ -72,7 +70,6 @@ def command(
     settings: dict[str, Any] = asdict(Training(**asdict(fitting)))
     settings |= {"lexicon": lexicon or (), "min_word_length": min_word_length, "encoder": encoder}
     check_replaceable(output, [*sources, *(lexicon or ()), *filter(None, [start])])
-    Thread(target=import_module, args=["rich.table"]).start()  # while the file is being read
     reviews = run.read_labelled(source.open(sources), source, source.labelling(classes), None)
     from revsent.report.models import progress_bar, show_training
 
