@@ -1,18 +1,19 @@
 """Why a review got its score. The model is linear, so its parts add up to z exactly."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from revsent.arrays import Floats, Ints
+from revsent.arrays import Floats, Ints, offsets_of, ranges, run_starts
 from revsent.features.counts import Counts
 from revsent.maths.matrix import Matrix
 from revsent.model import Model, Predictions, Rule
 from revsent.reviews import Texts
+from revsent.text.keys import followed_by
 from revsent.text.tokens import Tokenized
+from revsent.text.written import Written
 
 
 class Contribution(NamedTuple):
@@ -60,32 +61,20 @@ class Explainer:
         self._score = self.predictions.scores.argmax(axis=1)  # which column of weights, by row
         self.bias: list[float] = model.linear.bias[self._score].tolist()
         self._starts, self._ends = self.tokens.spans()
-        self._entries, self._first, self._last, self._values = self._terms()
+        self._written = Written(texts.data.decode(), self._starts, self._ends)
+        self._rows, self._first, self._last, self._values = self._terms()
 
     def _terms(self) -> tuple[Ints, Ints, Ints, Floats]:
-        """The entries of x that count: the first and last token of each, and its part of z."""
+        """The entries of x that count: the row, first token, last token and part of z of each."""
         x, ngrams = self.x, self.model.features.ngrams
         entries = x.counts.nonzero()[0]
         rows = x.offsets.searchsorted(entries, "right") - 1
         values = (
             x.values()[entries] * self.model.linear.weights[x.columns[entries], self._score[rows]]
         )
-        entries, values = entries[values != 0], values[values != 0]
+        entries, rows, values = entries[values != 0], rows[values != 0], values[values != 0]
         first, last = ngrams.index.tokens_of(self.tokens, entries) if ngrams else (entries, entries)
-        return entries, first, last, values
-
-    def _as_written(self) -> NDArray[np.object_]:
-        """Each term in the review's own spelling, with one space for whatever lay between words."""
-        text, starts, ends = self.tokens.texts.data.decode(), self._starts, self._ends
-        words = np.array(
-            [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)], object
-        )
-        following = np.where(starts > np.roll(ends, 1), " " + words, words)
-        terms = words[self._first]
-        for step in range(1, int((self._last - self._first).max(initial=0)) + 1):
-            longer = (self._last - self._first >= step).nonzero()[0]
-            terms[longer] += following[self._first[longer] + step]
-        return terms
+        return rows, first, last, values
 
     def _dense_parts(self) -> dict[str, Floats]:
         """Each count's part of z, and an encoder's as a whole."""
@@ -101,18 +90,33 @@ class Explainer:
                 parts[f"({features.kind})"] = block.sum(axis=1)
         return parts
 
+    def _totals(self) -> tuple[Ints, Floats]:
+        """Each review's terms by spelling: where one first occurs, and the sum of its values."""
+        keys = followed_by(self._rows.view(np.uint64), self._written.keys(self._first, self._last))
+        order = keys.argsort()
+        starts = run_starts(keys.take(order))
+        uses, earliest = np.diff(starts, append=len(keys)), np.empty_like(order)
+        earliest[order] = np.minimum.reduceat(order, starts).repeat(uses)
+        terms = (earliest == np.arange(len(keys))).nonzero()[0]
+        return terms, np.bincount(earliest, self._values).take(terms)
+
     def contributions(self, most: int | None = None) -> list[list[tuple[str, float]]]:
         """For each review its terms, strongest first. One that occurs twice is listed once."""
-        terms, values = self._as_written().tolist(), self._values.tolist()
-        edges = self._entries.searchsorted(self.x.offsets).tolist()
-        dense = {name: part.tolist() for name, part in self._dense_parts().items()}
-        rows = []
-        for row, (start, end) in enumerate(pairwise(edges)):
-            totals = {name: part[row] for name, part in dense.items()}
-            for term, value in zip(terms[start:end], values[start:end], strict=True):
-                totals[term] = totals.get(term, 0.0) + value
-            rows.append(sorted(totals.items(), key=lambda item: -abs(item[1]))[:most])
-        return rows
+        terms, totals = self._totals()
+        rows = self._rows.take(terms).astype(np.min_scalar_type(len(self.x)))  # to sort by radix
+        ranked, sizes = np.lexsort((-np.abs(totals), rows)), np.bincount(rows, None, len(self.x))
+        if most:
+            starts, sizes = offsets_of(sizes)[:-1], np.minimum(sizes, most)
+            ranked = ranked.take(ranges(starts, starts + sizes))
+        terms = terms.take(ranked)
+        names = self._written.phrases(self._first.take(terms), self._last.take(terms))
+        pairs = zip(names, totals.take(ranked).tolist(), strict=True)
+        listed = [list(islice(pairs, size)) for size in sizes.tolist()]
+        if dense := self._dense_parts():
+            for row, values in enumerate(np.transpose(list(dense.values())).tolist()):
+                parts = [*zip(dense, values, strict=True), *listed[row]]
+                listed[row] = sorted(parts, key=lambda part: -abs(part[1]))[:most]
+        return listed
 
     def _counts(self) -> tuple[Counts, Floats] | None:
         """The hand-made features, if the model has them, and their weights."""

@@ -157,9 +157,13 @@ _ENCODE = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=as_strin
 
 
 def json_bytes(text: str) -> bytes:
-    if not text.isascii() or "\x7f" in text:
-        text = _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-    return text.encode(errors="backslashreplace")
+    """The pattern is slow, so it is shown only the characters beyond plain ASCII."""
+    data = text.encode(errors="backslashreplace")
+    array = np.frombuffer(data, np.uint8)
+    unsafe = set(_UNSAFE_IN_JSON.findall(array[array >= 0x7F].tobytes().decode()))
+    for char in unsafe:
+        text = text.replace(char, f"\\u{ord(char):04x}")
+    return text.encode(errors="backslashreplace") if unsafe else data
 
 
 def json_template(names: Iterable[str], opening: str) -> str:

@@ -61,9 +61,9 @@ class Sheet:
             self._hold(self.data.replace(b"\xff", b""))
 
     def origin(self, positions: Ints) -> Ints:
-        """Where these bytes were in the raw text."""
+        """Where the bytes at these rising positions were in the raw text."""
         for before in reversed(self._before_squeezes):
             dropped = (before == DROP).nonzero()[0]
-            gaps = dropped - np.arange(len(dropped))
-            positions = positions + gaps.searchsorted(positions, "right")
+            first_moved = positions.searchsorted(dropped - np.arange(len(dropped)))
+            positions = positions + np.bincount(first_moved, None, len(positions) + 1)[:-1].cumsum()
         return positions
