@@ -21,9 +21,10 @@ Result = TypeVar("Result")
 Outcome = tuple[Any, BaseException | None]
 
 MAX_DEFAULT_JOBS = 8  # one reader cannot feed more, and each costs memory
+BEFORE_FORKING = 2  # items; a last line with no newline is a second one
+
 # Not StopIteration: its traceback would keep the work's arrays alive until a garbage collection.
 _END: Any = object()
-BEFORE_FORKING = 2  # items; a last line with no newline is a second one
 
 
 def available_jobs() -> int:
@@ -75,11 +76,12 @@ def _on_threads(
                 with reading:
                     slots.put(slot)
                     item = next(source, _END)
-                if item is _END:
-                    return slot.put((_END, None))
-                slot.put((work(item), None))
+                slot.put((_END if item is _END else work(item), None))
             except BaseException as error:
-                return slot.put((None, error))
+                slot.put((None, error))
+                break
+            if item is _END:
+                break
 
     try:
         for _ in range(jobs):

@@ -115,7 +115,7 @@ class SievedTable:
     _SHIFT = np.array(64 - 15, np.uint64)
 
     def __init__(self, keys: Keys) -> None:
-        self._table, self._size = KeyTable(keys, 64), len(keys)
+        self._table = KeyTable(keys, 64)
         self._sieve = np.zeros(1 << 15, bool)
         self._sieve[keys >> self._SHIFT] = True
 
@@ -123,5 +123,5 @@ class SievedTable:
         """The positions of the keys that are in the list, and their places in it."""
         maybe = self._sieve.take((keys >> self._SHIFT).view(np.int64), mode="wrap").nonzero()[0]
         places = self._table.find(keys.take(maybe))
-        found = (places < self._size).nonzero()[0]
+        found = (places < len(self._table)).nonzero()[0]
         return maybe.take(found), places.take(found)

@@ -127,9 +127,6 @@ class Tokenized(Tokens):
         letters: Bytes = self.sheet.bytes_at(starts, WORD_BYTES) * inside
         return letters
 
-    def spell(self, positions: Ints) -> list[str]:
-        return spelled(self.letters(positions))
-
     def spans(self) -> tuple[Ints, Ints]:
         """Where each token starts and ends in the raw text, in characters."""
         inked = offsets_of(self.sheet.array.astype(bool))

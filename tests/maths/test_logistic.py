@@ -50,6 +50,15 @@ def test_the_matrix_agrees_with_a_plain_array(seed):
     assert values == pytest.approx(plain[plain != 0])
 
 
+@given(seeds, st.sampled_from([0.2, 1]))
+def test_totals_agree_with_a_plain_array_however_many_amounts_are_zero(seed, share):
+    problem, plain, _ = make(seed, 3, rows=20)
+    amounts, chances = np.random.default_rng(seed).random((2, 20, 3))
+    amounts *= chances < share
+    expected = plain[:, : problem.x.terms].T @ amounts
+    assert problem.x.totals(amounts) == pytest.approx(expected, abs=1e-5)
+
+
 @given(seeds, st.sampled_from([2, 4]))
 def test_the_gradient_matches_finite_differences(seed, n_classes):
     problem, _, labels = make(seed, n_classes, rows=20)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from revsent.reviews import Texts
 from revsent.text import grammar
 from revsent.text.keys import KeyTable, SievedTable, keys_of
-from revsent.text.tokens import Tokenized
+from revsent.text.tokens import Tokenized, spelled
 
 PIECES = [
     *"ab'.,!?:;()<>/@&#3 \n\t\0é😀好ß\u0301\u200d",
@@ -23,7 +23,7 @@ awkward = st.lists(st.sampled_from(PIECES), max_size=30).map("".join) | st.text(
 
 def words(text):
     tokens = Tokenized(Texts.of([text]))
-    return tokens.spell(np.arange(len(tokens) - 1))
+    return spelled(tokens.letters(np.arange(len(tokens) - 1)))
 
 
 @pytest.mark.parametrize(
@@ -77,9 +77,16 @@ def test_spans_are_in_order_and_inside_the_text(text):
 @given(awkward)
 def test_a_spelled_word_has_the_key_that_it_was_found_by(text):
     tokens = Tokenized(Texts.of([text]))
-    spelled = tokens.spell(np.arange(len(tokens)))
-    short = [len(word.encode()) < 28 for word in spelled]
-    assert keys_of(spelled)[short].tolist() == tokens.keys[short].tolist()
+    names = spelled(tokens.letters(np.arange(len(tokens))))
+    short = [len(word.encode()) < 28 for word in names]
+    assert keys_of(names)[short].tolist() == tokens.keys[short].tolist()
+
+
+def test_a_large_batch_has_the_keys_of_its_texts(reviews):
+    texts = [*reviews[0], "Überlänge, 好 & <br /> " + "antidisestablishmentarianism" * 2]
+    alone = np.concatenate([Tokenized(Texts.of([text])).keys for text in texts])
+    assert len(alone) * 20 > 30_000
+    assert Tokenized(Texts.of(texts * 20)).keys.tolist() == alone.tolist() * 20
 
 
 def test_spans_point_at_the_words_as_written():
@@ -104,7 +111,7 @@ def test_spans_point_at_the_words_as_written():
 )
 def test_negation_reaches_four_words_or_a_pause(text, negated):
     tokens = Tokenized(Texts.of([text, "good"]))
-    assert tokens.spell(tokens.negated()) == negated.split()
+    assert spelled(tokens.letters(tokens.negated())) == negated.split()
 
 
 def test_variety_marks_only_texts_that_repeat_themselves(reviews):
