@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 Outcome = tuple[Any, BaseException | None]
 
 MAX_DEFAULT_JOBS = 8  # one reader cannot feed more, and each costs memory
+MAX_WORKERS = 64  # processes; each takes seven open files, and the usual limit is 1,024
 BEFORE_FORKING = 2  # items; a last line with no newline is a second one
 
 # Not StopIteration: its traceback would keep the work's arrays alive until a garbage collection.
@@ -104,7 +105,7 @@ def _on_threads(
 
 class _Channel:
     """Values from one process to another. Each goes into a file in memory, and a byte on a pipe
-    says that it is there. With two files, one can be filled while the other is still in use."""
+    (the bell) says so. With two files, one can be filled while the other is still in use."""
 
     def __init__(self) -> None:
         self._files = cycle([io.FileIO(os.memfd_create("revsent"), "w+") for _ in range(2)])
@@ -173,7 +174,7 @@ def forked_map(
     It is for the command line: a library cannot know that its host is safe to fork. A small input
     is done before any process starts.
     """
-    source, jobs = iter(items), jobs or available_jobs()
+    source, jobs = iter(items), min(jobs or available_jobs(), MAX_WORKERS)
     yield from map(work, islice(source, BEFORE_FORKING))
     if not (following := list(islice(source, 1))):
         return
@@ -187,8 +188,10 @@ def forked_map(
     try:
         for _ in range(jobs):
             workers.append(_Worker(work, workers))
+        # A channel holds two values, so no worker may have a third item. Those that are out are
+        # the ones read ahead, and the one whose result is being collected.
         busy = map(_Worker.send, cycle(workers), source)
-        yield from map(_Worker.result, read_ahead(busy, 2 * jobs - 1))  # and one being collected
+        yield from map(_Worker.result, read_ahead(busy, 2 * jobs - 1))
     finally:
         for worker in workers:
             worker.stop()

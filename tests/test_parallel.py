@@ -62,6 +62,12 @@ def test_a_killed_worker_is_an_error_and_not_a_shorter_output():
         list(forked_map(work, range(20), 2))
 
 
+@pytest.mark.skipif(not hasattr(os, "memfd_create"), reason="only Linux forks")
+def test_the_most_jobs_stay_within_the_usual_limit_on_open_files():
+    for _ in forked_map(abs, range(4), 256):
+        assert len(os.listdir("/proc/self/fd")) < 1024
+
+
 def test_reading_ahead_is_bounded():
     source = count()
     items = read_ahead(source, 3)

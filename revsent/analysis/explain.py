@@ -91,26 +91,31 @@ class Explainer:
         return parts
 
     def _totals(self) -> tuple[Ints, Floats]:
-        """Each review's terms by spelling: where one first occurs, and the sum of its values."""
+        """The first use of each spelling in each review, and the sum of the values of its uses.
+
+        uses       good  bad  good  Good
+        earliest      0    1     0     3
+        """
         keys = followed_by(self._rows.view(np.uint64), self._written.keys(self._first, self._last))
         order = keys.argsort()
         starts = run_starts(keys.take(order))
-        uses, earliest = np.diff(starts, append=len(keys)), np.empty_like(order)
-        earliest[order] = np.minimum.reduceat(order, starts).repeat(uses)
-        terms = (earliest == np.arange(len(keys))).nonzero()[0]
-        return terms, np.bincount(earliest, self._values).take(terms)
+        repeats, earliest = np.diff(starts, append=len(keys)), np.empty_like(order)
+        earliest[order] = np.minimum.reduceat(order, starts).repeat(repeats)
+        uses = (earliest == np.arange(len(keys))).nonzero()[0]
+        return uses, np.bincount(earliest, self._values).take(uses)
 
     def contributions(self, most: int | None = None) -> list[list[tuple[str, float]]]:
         """For each review its terms, strongest first. One that occurs twice is listed once."""
-        terms, totals = self._totals()
-        rows = self._rows.take(terms).astype(np.min_scalar_type(len(self.x)))  # to sort by radix
-        ranked, sizes = np.lexsort((-np.abs(totals), rows)), np.bincount(rows, None, len(self.x))
-        if most:
+        uses, totals = self._totals()
+        rows = self._rows.take(uses).astype(np.min_scalar_type(len(self.x)))  # which sorts faster
+        ranked = np.lexsort((-np.abs(totals), rows))
+        sizes = np.bincount(rows, minlength=len(self.x))
+        if most is not None:
             starts, sizes = offsets_of(sizes)[:-1], np.minimum(sizes, most)
             ranked = ranked.take(ranges(starts, starts + sizes))
-        terms = terms.take(ranked)
-        names = self._written.phrases(self._first.take(terms), self._last.take(terms))
-        pairs = zip(names, totals.take(ranked).tolist(), strict=True)
+        shown = uses.take(ranked)
+        terms = self._written.phrases(self._first.take(shown), self._last.take(shown))
+        pairs = zip(terms, totals.take(ranked).tolist(), strict=True)
         listed = [list(islice(pairs, size)) for size in sizes.tolist()]
         if dense := self._dense_parts():
             for row, values in enumerate(np.transpose(list(dense.values())).tolist()):

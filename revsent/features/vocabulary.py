@@ -72,7 +72,7 @@ def _sorted_phrases(corpus: Corpus, words: Ints, size: int, jobs: int | None) ->
 
 
 def _common_phrases(corpus: Corpus, words: Ints, codes: Ints, size: int, min_uses: int) -> _Terms:
-    """A code is common if it is still there `min_uses - 1` places on, which is at least one.
+    """A code is common if it is still there `min_uses - 1` places on.
 
     codes    4 7 7 7 7 9 9 9     min_uses = 3
     common   · ✓ ✓ · · ✓
@@ -81,7 +81,8 @@ def _common_phrases(corpus: Corpus, words: Ints, codes: Ints, size: int, min_use
     common = np.zeros(max(len(codes) - lag, 0) + 2, bool)  # with a false at each end
     np.equal(codes[lag:], codes[:-lag], out=common[1:-1])
     starts, ends = rare(common[1:] != common[:-1]).reshape(-1, 2).T
-    ranks = codes[starts] >> RANK_BITS * np.arange(size)[::-1, None] & (1 << RANK_BITS) - 1
+    shifts = RANK_BITS * np.arange(size)[::-1, None]
+    ranks = (codes[starts] >> shifts) % (1 << RANK_BITS)
     whole = ranks.all(axis=0)
     members, uses = words[ranks[:, whole] - 1], (ends - starts + lag)[whole]
     return _Terms(members.T, reduce(followed_by, corpus.keys[members]), uses)
@@ -93,14 +94,17 @@ class Vocabulary:
     def __init__(
         self, corpus: Corpus, min_uses: Sequence[int], most: int, jobs: int | None
     ) -> None:
-        """`min_uses` has an entry for words, one for pairs and so on; `most` caps each kind."""
+        """The kinds of term are words, negated words, pairs and so on, and `most` caps each.
+
+        `min_uses` has an entry for words, then one of at least 2 for each size of phrase.
+        """
         self._corpus, self._jobs = corpus, jobs
         self._kinds = [terms.commonest(min_uses[0], most) for terms in _count_words(corpus)]
         words = self._kinds[0].words[:, 0]
         codes = _sorted_phrases(corpus, words, len(min_uses), jobs)
         for size in range(len(min_uses), 1, -1):
             phrases = _common_phrases(corpus, words, codes, size, min_uses[size - 1])
-            self._kinds.insert(2, phrases.commonest(1, most))
+            self._kinds.insert(2, phrases.commonest(1, most))  # before the longer phrases
             codes >>= RANK_BITS  # without their last words, they are still sorted
         self.index = TermIndex(np.concatenate([terms.keys for terms in self._kinds]), len(min_uses))
         self.uses = np.concatenate([terms.uses for terms in self._kinds])
@@ -132,7 +136,8 @@ class Vocabulary:
 
     def spell(self, columns: Ints) -> list[str]:
         """The terms of these columns, which are in rising order."""
-        words, known = np.empty(len(self._corpus.keys), object), self._kinds[0].words[:, 0]
+        known = np.concatenate([terms.words[:, 0] for terms in self._kinds[:2]])
+        words = np.empty(len(self._corpus.keys), object)
         words[known] = spelled(self._corpus.letters[known])
         names, start = list[str](), 0
         for terms in self._kinds:

@@ -157,10 +157,11 @@ _ENCODE = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=as_strin
 
 
 def json_bytes(text: str) -> bytes:
-    """The pattern is slow, so it is shown only the characters beyond plain ASCII."""
+    """JSON as UTF-8, with escapes for the characters that are unsafe to print."""
     data = text.encode(errors="backslashreplace")
     array = np.frombuffer(data, np.uint8)
-    unsafe = set(_UNSAFE_IN_JSON.findall(array[array >= 0x7F].tobytes().decode()))
+    suspects = array[array >= 0x7F].tobytes().decode()  # the pattern is too slow for all of it
+    unsafe = set(_UNSAFE_IN_JSON.findall(suspects))
     for char in unsafe:
         text = text.replace(char, f"\\u{ord(char):04x}")
     return text.encode(errors="backslashreplace") if unsafe else data

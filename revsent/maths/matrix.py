@@ -119,8 +119,8 @@ class Matrix:
     def totals(self, amounts: Floats) -> Floats:
         """The terms' part of xᵀ·amounts, (terms, k) from (n_rows, k), where most amounts are 0.
 
-        One pass takes an amount from each row, whatever its class: it moves the row's entries to
-        that class's own range of columns. So hard labels need one pass, and not k.
+        A pass uses up the first amount left in each row, whichever of the k it is, by moving the
+        row's entries to that one's own range of columns. One amount a row needs one pass, not k.
         """
         totals, left = np.zeros(amounts.shape[1] * self.terms, np.float32), amounts.copy()
         while left.any():

@@ -43,19 +43,27 @@ class Numbering:
         return np.vstack(self._letters)
 
     def begin(self, tokens: Tokenized) -> Part:
-        """Nearly all of the work. It changes nothing, so batches can take it side by side."""
+        """Number the words met so far. It changes nothing, so batches can do it side by side."""
         table = self._table
         ids = table.find(tokens.keys)
         missing = rare(ids == len(table))
         missing = missing.take(tokens.keys.take(missing).argsort())
         firsts = run_starts(tokens.keys.take(missing))
-        examples, uses = missing.take(firsts), np.diff(firsts, append=len(missing))
-        new = missing, tokens.keys.take(examples), tokens.letters(examples), uses
-        texts = np.diff(tokens.offsets), tokens.fingerprints(), tokens.variety()
-        return Part(ids.astype(np.int32), *new, tokens.negated(), *texts)
+        examples = missing.take(firsts)
+        return Part(
+            ids=ids.astype(np.int32),
+            missing=missing,
+            keys=tokens.keys.take(examples),
+            letters=tokens.letters(examples),
+            uses=np.diff(firsts, append=len(missing)),
+            negated=tokens.negated(),
+            lengths=np.diff(tokens.offsets),
+            fingerprints=tokens.fingerprints(),
+            variety=tokens.variety(),
+        )
 
     def finish(self, part: Part) -> Ints:
-        """The number of each token. The table is rebuilt as the words grow."""
+        """Number the rest, and give every token's id. The table is rebuilt as the words grow."""
         numbers, met = self._numbers, len(self._numbers)
         found = np.array([numbers.setdefault(key, len(numbers)) for key in part.keys.tolist()], int)
         self._letters.append(part.letters[found >= met])

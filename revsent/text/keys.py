@@ -37,7 +37,10 @@ def _gather(eights: Keys, starts: Ints) -> Keys:
 
 
 def _keys(eights: Keys, starts: Ints, spans: Ints, most: int) -> Keys:
-    """The first eight bytes of each word, plus the key of the rest. `spans` is overwritten."""
+    """The first eight bytes of each word, plus the key of the rest, which is 0 for only spaces.
+
+    `spans` is overwritten.
+    """
     keys = _gather(eights, starts)
     if most > 8 and len(long := rare(spans > 8)):
         np.add.at(keys, long, _keys(eights[8:], starts.take(long), spans.take(long) - 8, most - 8))
@@ -97,7 +100,7 @@ class KeyTable:
         """The place of each key, or the length of the list for one that is not in it."""
         found = keys & self._mask
         if len(keys) > len(self._table) // 4:
-            self._table[::8].max()  # read in order, it comes into the cache many times faster
+            self._table[::8].max()  # only to fetch it into the cache, which is far quicker in order
         self._table.take(found.view(np.int64), mode="wrap", out=found)
         found ^= keys
         crowded = found.astype(np.uint8) & _ONE

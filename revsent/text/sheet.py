@@ -65,5 +65,6 @@ class Sheet:
         for before in reversed(self._before_squeezes):
             dropped = (before == DROP).nonzero()[0]
             first_moved = positions.searchsorted(dropped - np.arange(len(dropped)))
-            positions = positions + np.bincount(first_moved, None, len(positions) + 1)[:-1].cumsum()
+            shifts = np.bincount(first_moved, minlength=len(positions) + 1).cumsum()
+            positions = positions + shifts[:-1]
         return positions

@@ -11,7 +11,7 @@ class Written:
     """The tokens `text[starts[i]:ends[i]]`, with one space for whatever lay between two of them.
 
     text    N o t < b r > b a d !
-    kept    N o t ·       b a d !
+    kept    N o t ␣       b a d !
     """
 
     def __init__(self, text: str, starts: Ints, ends: Ints) -> None:
@@ -29,7 +29,7 @@ class Written:
         return [text[start:end] for start, end in spans]
 
     def keys(self, first: Ints, last: Ints) -> Keys:
-        """Equal for phrases that are spelled alike, and far quicker than spelling them.
+        """A hash of each phrase's spelling, which is far quicker than spelling it.
 
         A key is Σ character · base^place, which a running sum gives for every phrase at once.
         """

@@ -26,3 +26,9 @@ def test_terms_and_their_uses_agree_with_a_counter(rows, least):
         learned = vocabulary.Vocabulary(corpus, least, 1000, 1)
     terms = learned.spell(np.arange(len(learned.uses)))
     assert dict(zip(terms, learned.uses.tolist(), strict=True)) == expected
+
+
+def test_a_negated_word_outlives_the_cap_on_plain_ones():
+    corpus = Corpus.of(Texts.of(["fine", "fine", "fine", "not dull"]))
+    learned = vocabulary.Vocabulary(corpus, (1, 2), 1, 1)
+    assert learned.spell(np.arange(2)) == ["fine", "not … dull"]
