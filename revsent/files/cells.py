@@ -44,13 +44,14 @@ class Cells(Rows):
     def __init__(self, data: bytes, delimiter: str, quoted: bool = True) -> None:
         array = np.frombuffer(data, np.uint8)
         self.delimiter, self.quoted = delimiter, quoted and QUOTE in data
-        ends = rare((array == ord(delimiter)) | (array == NEWLINE))
-        self.newlines = ends[array.take(ends) == NEWLINE]
-        early = ends[:0]
+        self.newlines = rare(separates := array == NEWLINE)
+        separates |= array == ord(delimiter)
+        early = self.newlines[:0]
         if self.quoted:
             runs, is_open, early = _quoting(array, ord(delimiter))
-            between = np.diff(ends.searchsorted(runs), prepend=0, append=len(ends))
-            ends = ends[np.append(True, ~is_open).repeat(between)]
+            between = np.diff(runs, prepend=0, append=len(array))
+            separates &= np.append(True, ~is_open).repeat(between)
+        ends = rare(separates)
         self.firsts = np.append(0, (array.take(ends) == NEWLINE).nonzero()[0] + 1)
         self.ends = ends[: self.firsts[-1]]
         self.starts = np.append(0, self.ends + 1)
