@@ -76,10 +76,14 @@ def seconds(command: str) -> float:
     return time.perf_counter() - began
 
 
-def medians(runs: int, *commands: str) -> list[float]:
+def timings(runs: int, *commands: str) -> list[tuple[float, ...]]:
     """The commands take turns, so that a busy spell falls on them all."""
     rounds = [list(map(seconds, commands)) for _ in range(runs)]
-    return list(map(statistics.median, zip(*rounds, strict=True)))
+    return list(zip(*rounds, strict=True))
+
+
+def medians(runs: int, *commands: str) -> list[float]:
+    return list(map(statistics.median, timings(runs, *commands)))
 
 
 def peak_memory(command: str) -> int:
@@ -106,23 +110,23 @@ def megabytes(name: str) -> float:
 def peers(data: Path, runs: int) -> None:
     inputs.for_peers(data)
     seconds(f"{VW} --ngram 2 -b 22 -d train.vw -f model.vw")
-    heading("Beside the peers", "work", "peer", "revsent, s", "peer, s", "times as fast", "peak MB")
+    columns = "revsent, s", "peer, s", "peer's range", "times as fast", "peak MB"
+    heading("Beside the peers", "work", "peer", *columns)
 
     def race(work: str, ours: str, peer: str, theirs: str, runs: int = runs) -> None:
-        mine, other = medians(runs, ours, theirs)
-        row([work, peer, f"{mine:.3f}", f"{other:.3f}", f"{other / mine:.2f}", peak_memory(ours)])
+        both = timings(runs, ours, theirs)
+        mine, other = map(statistics.median, both)
+        times = f"{mine:.3f}", f"{other:.3f}", f"{min(both[1]):.2f} to {max(both[1]):.2f}"
+        row([work, peer, *times, f"{other / mine:.2f}", peak_memory(ours)])
 
     for size in ("long", "short"):
         wabbit = f"{VW} -t -i model.vw -d {size}.vw -p /dev/null"
         work = f"{megabytes(size + '.txt'):.0f} MB of {size} lines"
         race(work, f"{PREDICT} -i {size}.txt", "Vowpal Wabbit", wabbit)
         race("the same, CSV in and out", f"revsent predict -i {size}.csv", "Vowpal Wabbit", wabbit)
-    race(
-        "train on imdb",
-        f"{TRAIN} {data}/imdb/train.csv.gz",
-        "fastText",
-        f"{FASTTEXT} -input train.ft -output ft",
-    )
+    learn = f"{FASTTEXT} -input train.ft -output ft"
+    race("train on imdb", f"{TRAIN} one.csv", "fastText", learn)
+    race("the same, from gzip", f"{TRAIN} {data}/imdb/train.csv.gz", "fastText", learn)
     race(
         "long lines",
         f"{PREDICT} -i long.txt",
