@@ -13,6 +13,7 @@ from revsent.arrays import Bools, Floats, Ints, Strings
 from revsent.errors import RevsentError
 from revsent.features import Features
 from revsent.fingerprints import Seen
+from revsent.heap import widen_heap
 from revsent.maths.logistic import Linear, probabilities
 from revsent.maths.matrix import Matrix
 from revsent.parallel import ordered_map
@@ -142,6 +143,8 @@ class Model:
         rule = Rule(threshold, min_confidence)
         rule.check(self.classes)
         column, size = as_texts(texts), self.features.batch_bytes
+        if len(column) > 1:
+            widen_heap()
         if len(column.data) <= size:
             return self.score(column, rule)
         batches = column.batches(size)
