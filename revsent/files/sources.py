@@ -31,6 +31,14 @@ def is_header(line: bytes) -> bool:
     return False
 
 
+def _is_json(head: bytes, ending: str) -> bool:
+    """A file named as JSON may have a stray line on top. That is an error, and not plain lines."""
+    starts = [0]
+    if ending in ("json", "jsonl", "ndjson"):
+        starts += [line.end() for line in re.finditer(b"\n", head[:4096])]
+    return any(STARTS_JSON.match(head, start) for start in starts)
+
+
 def _is_fasttext(line: bytes) -> bool:
     return line.startswith(plain.FASTTEXT_MARK.encode())
 
@@ -55,11 +63,11 @@ def _read_text(stream: Stream, how: Reading) -> Table:
         refuse_binary(stream)
     blocks: Iterator[bytes] = decode(name, stream.blocks(), how.encoding)
     head = next(blocks, b"")
-    if STARTS_JSON.match(head) and not how.delimiter:
+    ending = match[1].lower() if (match := _ENDING.search(name)) else ""
+    if _is_json(head, ending) and not how.delimiter:
         return read_json(name, head, blocks)
 
     blocks = chain([head], blocks)
-    ending = match[1].lower() if (match := _ENDING.search(name)) else ""
     if _lines_end_in_cr(head, ending in ("csv", "tsv") or bool(named)):
         blocks = (block.replace(b"\r", b"\n") for block in blocks)
     blocks = whole_lines(name, blocks)

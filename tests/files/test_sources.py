@@ -269,3 +269,10 @@ def test_a_damaged_export_is_read_or_refused(cli, name, place, cut, noise):
     for arguments in (["eval", name], ["predict", "-i", name]):
         result = cli(*arguments)
         assert result.status == 0 or result.refused()
+
+
+@pytest.mark.parametrize("above", ["# exported on Monday", "```json"])
+@pytest.mark.parametrize("body", ['{"text": "good"}\n{"text": "bad"}', '[\n{"text": "good"}\n]'])
+def test_json_under_a_stray_line_is_not_scored_as_plain_lines(cli, folder, above, body):
+    (folder / "reviews.json").write_text(f"{above}\n{body}\n")
+    assert cli("predict", "-i", "reviews.json").refused("line 1", "not valid JSON")
