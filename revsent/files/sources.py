@@ -35,7 +35,7 @@ def _is_json(head: bytes, ending: str) -> bool:
     """A file named as JSON may have a stray line on top. That is an error, and not plain lines."""
     starts = [0]
     if ending in ("json", "jsonl", "ndjson"):
-        starts += [line.end() for line in re.finditer(b"\n", head[:4096])]
+        starts += [line.end() for line in re.finditer(rb"\n\s*", head[:4096])]
     return any(STARTS_JSON.match(head, start) for start in starts)
 
 
