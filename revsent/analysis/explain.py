@@ -97,7 +97,7 @@ class Explainer:
         earliest      0    1     0     3
         """
         keys = followed_by(self._rows.view(np.uint64), self._written.keys(self._first, self._last))
-        order = keys.argsort()
+        order = keys.argsort()  # np.unique would do, but its stable sort is slower
         starts = run_starts(keys.take(order))
         repeats, earliest = np.diff(starts, append=len(keys)), np.empty_like(order)
         earliest[order] = np.minimum.reduceat(order, starts).repeat(repeats)
