@@ -12,11 +12,12 @@ import numpy as np
 from revsent.errors import RevsentError, listed
 from revsent.features import DenseSet
 from revsent.features.counts import Counts
-from revsent.files.bundled import bundled
-from revsent.files.model_file import read_model, write_model
+from revsent.io.bundled import bundled
+from revsent.io.model_file import read_model, write_model
 from revsent.model import Model, Rule
 from revsent.options import BUILTIN, DEFAULT_ENCODER, FEATURE_SETS, SCRATCH, Labelling, Training
-from revsent.reviews import Places, Reviews, as_strings, as_texts
+from revsent.reviews import Places, Reviews
+from revsent.texts import as_strings, as_texts
 
 if TYPE_CHECKING:
     from revsent.analysis.evaluate import Evaluation
@@ -81,7 +82,7 @@ def _labelled(
     options: dict[str, Any],
     classes: tuple[str, ...] | None,
 ) -> Reviews:
-    from revsent.labels.assign import label_reviews
+    from revsent.io.labels.assign import label_reviews
 
     if isinstance(texts, Reviews):
         return texts
@@ -115,7 +116,7 @@ def _plain(options: Mapping[str, Any], known: type) -> dict[str, Any]:
 def make_counts(
     lexicon: PathLike | Sequence[PathLike] = (), min_word_length: int | None = None
 ) -> Counts:
-    from revsent.files.lexicons import read_lexicon
+    from revsent.io.read.lexicons import read_lexicon
 
     return Counts(*read_lexicon(list(map(os.fspath, _several(lexicon)))), min_word_length or 1)
 

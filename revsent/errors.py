@@ -1,13 +1,36 @@
 """The one exception that users see, and the helpers that word it."""
 
 import importlib
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
+
+# An option in a message, between code points that Unicode keeps for a program's own use.
+_OPTION = re.compile("\ufdd0(\\w+)\ufdd1(.*?)\ufdd2")
 
 
 class RevsentError(ValueError):
     """Bad input or usage. The message says where, what and how to fix it."""
+
+    def __str__(self) -> str:
+        return self.spelled(_as_keyword)
+
+    def spelled(self, spell: Callable[[str, str], str]) -> str:
+        """The message, with each `option` in it written by `spell(name, value)`."""
+        return _OPTION.sub(lambda match: spell(match[1], match[2]), super().__str__())
+
+
+def option(name: str, value: object = "") -> str:
+    """An option in a message: a keyword to Python users, and a flag on the command line."""
+    return f"\ufdd0{name}\ufdd1{value}\ufdd2"
+
+
+def _as_keyword(name: str, value: str) -> str:
+    if not value:
+        return name
+    is_literal = re.fullmatch(r"[\d.]+|True|\".*\"", value)
+    return f"{name}={value}" if is_literal else f'{name}="{value}"'
 
 
 def quoted(value: str, limit: int = 40) -> str:

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 
 from revsent.arrays import Bools, Floats, Ints, Strings
+from revsent.bloom import BloomFilter
 from revsent.errors import RevsentError
 from revsent.features import Features
-from revsent.fingerprints import Seen
 from revsent.heap import widen_heap
-from revsent.maths.logistic import Linear, probabilities
-from revsent.maths.matrix import Matrix
+from revsent.linear.logistic import Linear, probabilities
+from revsent.linear.matrix import Matrix
 from revsent.parallel import ordered_map
-from revsent.reviews import Texts, as_texts
 from revsent.text.tokens import Tokenized
+from revsent.texts import Texts, as_texts
 
 UNKNOWN, UNSURE = "unknown", "unsure"
 
@@ -107,7 +107,7 @@ class Model:
     features: Features
     linear: Linear
     training: dict[str, Any] = field(default_factory=dict)  # how it was trained, as JSON
-    seen: Seen | None = None
+    seen: BloomFilter | None = None
 
     def __repr__(self) -> str:
         return f"Model(classes={self.classes}, features={len(self.linear.weights):,})"

@@ -22,17 +22,17 @@ from public_data import SOURCES, read, sentences, shuffled
 
 import revsent
 from revsent.arrays import Floats, Ints
+from revsent.bloom import BloomFilter
 from revsent.features import Features
 from revsent.features.ngrams import NEGATED, Ngrams
 from revsent.features.vocabulary import Vocabulary
-from revsent.fingerprints import Seen
-from revsent.maths.lbfgs import shrink
-from revsent.maths.logistic import Linear, Problem, sigmoid
-from revsent.maths.matrix import Matrix
-from revsent.maths.stochastic import descend, weigh_evidence
-from revsent.reviews import Texts
+from revsent.linear.lbfgs import shrink
+from revsent.linear.logistic import Linear, Problem, sigmoid
+from revsent.linear.matrix import Matrix
+from revsent.linear.stochastic import descend, weigh_evidence
 from revsent.text.corpus import Corpus
 from revsent.text.tokens import Tokenized
+from revsent.texts import Texts
 
 OUTPUT = Path(__file__).parents[1] / "data" / "builtin.json"
 TERMS = 50_000  # half as many again add a tenth of a point, and slow every start
@@ -184,7 +184,8 @@ def build(data: Path, left_out: Collection[str]) -> revsent.Model:
         {"about": ABOUT, "rows": len(rows)},
     )
     return replace(
-        model, seen=Seen.of(np.hstack([Tokenized(part).fingerprints() for part in seen.batches()]))
+        model,
+        seen=BloomFilter.of(np.hstack([Tokenized(part).fingerprints() for part in seen.batches()])),
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from revsent.files.sources import open_table
+from revsent.io.read.sources import open_table
 from revsent.options import Reading
 
 CACHE = Path(__file__).parents[1] / ".cache"

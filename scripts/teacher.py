@@ -15,12 +15,12 @@ from public_data import CACHE, draw, read, sentences
 
 from revsent.arrays import Floats
 from revsent.features.encoder import Encoder
-from revsent.maths.logistic import Problem
-from revsent.maths.matrix import Matrix
-from revsent.maths.solvers import converge
+from revsent.linear.logistic import Problem
+from revsent.linear.matrix import Matrix
+from revsent.linear.solvers import converge
 from revsent.parallel import ordered_map
-from revsent.reviews import Texts
 from revsent.text.tokens import Tokenized
+from revsent.texts import Texts
 
 ENCODER = "intfloat/e5-small-v2"
 LESSONS = "apps dynasent film_critics games pros_cons restaurants sst5 tweets".split()

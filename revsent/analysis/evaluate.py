@@ -6,13 +6,14 @@ import numpy as np
 
 from revsent.analysis.explain import Explainer, Explanation
 from revsent.arrays import Floats, Ints, Keys
-from revsent.labels import stars_of
-from revsent.maths import metrics
-from revsent.maths.logistic import cross_entropy, targets
+from revsent.classes import stars_of
+from revsent.linear import metrics
+from revsent.linear.logistic import cross_entropy, targets
 from revsent.model import Model, Predictions, Rule, join
 from revsent.parallel import ordered_map
-from revsent.reviews import Reviews, Texts
+from revsent.reviews import Reviews
 from revsent.text.tokens import Tokenized
+from revsent.texts import Texts
 
 ROC_POINTS = 200
 Interval = tuple[float, float]

@@ -8,12 +8,12 @@ import numpy as np
 
 from revsent.arrays import Floats, Ints, offsets_of, ranges, run_starts
 from revsent.features.counts import Counts
-from revsent.maths.matrix import Matrix
+from revsent.linear.matrix import Matrix
 from revsent.model import Model, Predictions, Rule
-from revsent.reviews import Texts
 from revsent.text.keys import followed_by
 from revsent.text.tokens import Tokenized
 from revsent.text.written import Written
+from revsent.texts import Texts
 
 
 class Contribution(NamedTuple):

@@ -9,10 +9,9 @@ import numpy as np
 from revsent.analysis.dates import parse_dates, period_of, readings, usual_period, without_times
 from revsent.arrays import Ints
 from revsent.errors import RevsentError, quoted
-from revsent.labels import tidy
-from revsent.maths.metrics import wilson
+from revsent.linear.metrics import wilson
 from revsent.options import MAX_GROUPS
-from revsent.reviews import Texts
+from revsent.texts import Texts, tidy
 
 BLANK, NO_DATE = "(blank)", "(no date)"
 

@@ -10,10 +10,10 @@ import numpy as np
 from revsent.analysis import wordlists
 from revsent.arrays import Bools, Floats, Ints, Keys, run_starts, scramble
 from revsent.features.ngrams import as_phrase
-from revsent.reviews import Texts
 from revsent.text.corpus import Corpus
 from revsent.text.keys import SievedTable, phrase_keys
 from revsent.text.tokens import Tokenized
+from revsent.texts import Texts
 
 LONGEST = 4  # words
 SHORTLIST = 1500  # a side's best candidates, among which near-duplicates are merged

@@ -12,12 +12,12 @@ from revsent.analysis.groups import Breakdown, Share, Tally, group_of
 from revsent.analysis.phrases import Sample
 from revsent.analysis.themes import ThemeCounter, distinct_themes
 from revsent.arrays import Ints
+from revsent.classes import NEGATIVE, POSITIVE, tones_of
 from revsent.errors import RevsentError
-from revsent.labels import NEGATIVE, POSITIVE, tones_of
 from revsent.model import Model, Rule
 from revsent.parallel import ordered_map
-from revsent.reviews import Texts
 from revsent.text.tokens import Tokenized
+from revsent.texts import Texts
 
 PHRASES = 10
 SAMPLE_BYTES = 3 << 20  # phrases are found in this much of the file, and then counted in all of it

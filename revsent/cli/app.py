@@ -16,6 +16,7 @@ from revsent.errors import RevsentError
 
 COMMANDS = ("predict", "train", "eval", "summarize", "inspect", "featurize")
 BAD_INPUT, INTERRUPTED = 2, 130
+_FLAGS = {"start": "--from", "model": "-m", "input": "-i", "output": "-o"}  # the irregular ones
 
 
 def _show_version(wanted: bool) -> None:
@@ -52,6 +53,11 @@ def build(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def _as_flag(name: str, value: str) -> str:
+    flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
+    return flag if value in ("", "True") else f"{flag} {value}"
+
+
 def run(arguments: list[str]) -> int:
     """Run one command, and give its exit status."""
     try:
@@ -64,7 +70,7 @@ def run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except RevsentError as error:
-        message = str(error)
+        message = error.spelled(_as_flag)
     except MemoryError:
         message = "Out of memory. Use fewer rows, or a machine with more."
     except OSError as error:

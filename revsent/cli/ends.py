@@ -11,7 +11,7 @@ from revsent.errors import RevsentError
 from revsent.report.escape import visible
 
 if TYPE_CHECKING:
-    from revsent.files.table import Table
+    from revsent.io.read.table import Table
 
 _DATA_ENDINGS = "csv tsv txt json jsonl ndjson gz bz2 xz zip xlsx xls ods parquet".split()
 
@@ -34,8 +34,8 @@ def open_inputs(
             "Name one with -i, or -i - for standard input."
         )
     if texts and texts != ["-"]:
-        from revsent.files.table import lines_table
-        from revsent.reviews import Texts
+        from revsent.io.read.table import lines_table
+        from revsent.texts import Texts
 
         if all(map(_is_data_file, texts)):
             raise RevsentError(
@@ -43,7 +43,7 @@ def open_inputs(
             )
         typed = [os.fsencode(text).decode(errors="replace") for text in texts]  # in any locale
         return iter([lines_table("arguments", Texts.of(typed).batches())])
-    from revsent.files.sources import open_lines
+    from revsent.io.read.sources import open_lines
 
     if os.isatty(0):
         run.note("Waiting for text: type one review a line, and Ctrl-D to finish.")
@@ -54,7 +54,7 @@ def text_columns(table: "Table", source: Source, run: Run, from_file: bool) -> l
     """Choose the reviews' columns, and say which. An empty file is a fault, unlike a pipe."""
     if not from_file:
         return [0]
-    from revsent.files.columns import text_columns
+    from revsent.io.read.columns import text_columns
 
     table.require_rows()
     run.note_columns(table, columns := text_columns(table, source.reading.text_columns))
@@ -74,7 +74,7 @@ def write(data: bytes) -> None:
 def write_json(result: Any) -> None:
     import json
 
-    from revsent.files.writers import json_bytes
+    from revsent.io.write.writers import json_bytes
 
     write(json_bytes(json.dumps(_plain(asdict(result)), ensure_ascii=False, indent=2) + "\n"))
 
@@ -89,7 +89,7 @@ def _plain(value: Any) -> Any:
 
 
 def check_report(path: str | None, sources: Sequence[str], choice: Choice) -> None:
-    from revsent.files.saving import check_output
+    from revsent.io.write.saving import check_output
 
     if path is not None:
         check_output(path, [*sources, choice.path], "--report")
@@ -100,7 +100,7 @@ def check_report(path: str | None, sources: Sequence[str], choice: Choice) -> No
 
 
 def write_report(path: str, page: str, run: Run) -> None:
-    from revsent.files.saving import save_atomically
+    from revsent.io.write.saving import save_atomically
 
     save_atomically(path, page.encode(errors="replace"))
     run.note(f"report: {path}")

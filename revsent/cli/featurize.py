@@ -9,7 +9,7 @@ from revsent.errors import RevsentError
 from revsent.options import Format
 
 if TYPE_CHECKING:
-    from revsent.files.table import Table
+    from revsent.io.read.table import Table
 
 NO_CLASS = -1
 
@@ -43,12 +43,12 @@ def command(
     """Print the feature matrix x, a row a review."""
     from revsent.api import make_counts
     from revsent.features import Features
-    from revsent.files import matrix_output
-    from revsent.files.writers import DELIMITERS
-    from revsent.maths.matrix import Matrix
+    from revsent.io.write import matrix_output
+    from revsent.io.write.writers import DELIMITERS
+    from revsent.linear.matrix import Matrix
     from revsent.parallel import ordered_map
-    from revsent.reviews import Texts
     from revsent.text.tokens import Tokenized
+    from revsent.texts import Texts
 
     if model is not None and (lexicon or min_word_length):
         raise RevsentError(
@@ -85,7 +85,7 @@ def _labels(
     table: "Table", columns: list[int], source: Source, run: Run, classes: tuple[str, ...] | None
 ) -> Iterator[int]:
     """Each row's class number. Labels are understood only as a whole, so the table is kept."""
-    from revsent.files.columns import NoLabels, label_column
+    from revsent.io.read.columns import NoLabels, label_column
 
     if table.is_lines:
         return repeat(NO_CLASS)

@@ -31,8 +31,8 @@ def command(
     run: Run,
 ) -> None:
     """Label reviews: arguments, lines of standard input, or a file."""
-    from revsent.files.output import Layout, output_for
     from revsent.heap import prepare_heap, widen_heap
+    from revsent.io.write.output import Layout, output_for
     from revsent.model import Rule
     from revsent.parallel import forked_map
 

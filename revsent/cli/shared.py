@@ -15,7 +15,7 @@ from revsent.options import BUILTIN, Labelling, Reading
 from revsent.report.escape import visible
 
 if TYPE_CHECKING:
-    from revsent.files.table import Table
+    from revsent.io.read.table import Table
     from revsent.model import Model
     from revsent.reviews import Reviews
 
@@ -95,7 +95,7 @@ class Source:
         )
 
     def open(self, sources: Sequence[str]) -> Iterator["Table"]:
-        from revsent.files.sources import open_table
+        from revsent.io.read.sources import open_table
 
         return (open_table(source, self.reading) for source in sources)
 
@@ -125,7 +125,7 @@ class Run:
         labelling: Labelling,
         classes: tuple[str, ...] | None,
     ) -> "Reviews":
-        from revsent.files.labelled import read_reviews
+        from revsent.io.read.labelled import read_reviews
         from revsent.report.notes import label_notes
 
         reviews = read_reviews(tables, source.reading, labelling, classes, self.note_columns)

@@ -35,9 +35,9 @@ def command(
 ) -> None:
     """Say how reviewers feel, about what, and when. No labels are needed."""
     from revsent.analysis.summarize import Batch, summarize
-    from revsent.files.columns import find_column
-    from revsent.files.streams import name_of
-    from revsent.files.table import joined
+    from revsent.io.read.columns import find_column
+    from revsent.io.read.streams import name_of
+    from revsent.io.read.table import joined
     from revsent.model import Rule
 
     if (period or date_order) and not by:

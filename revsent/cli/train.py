@@ -65,7 +65,7 @@ def command(
 ) -> None:
     """Train a model on labelled reviews. It needs no tuning."""
     from revsent import api
-    from revsent.files.model_file import check_replaceable
+    from revsent.io.model_file import check_replaceable
 
     settings: dict[str, Any] = asdict(Training(**asdict(fitting)))
     settings |= {"lexicon": lexicon or (), "min_word_length": min_word_length, "encoder": encoder}

@@ -10,7 +10,7 @@ import numpy as np
 
 from revsent.arrays import Bools, Floats
 from revsent.features.ngrams import Ngrams
-from revsent.maths.matrix import Matrix
+from revsent.linear.matrix import Matrix
 from revsent.options import BATCH_BYTES
 from revsent.text.tokens import Tokenized
 

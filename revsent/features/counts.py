@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from revsent.arrays import Floats
-from revsent.reviews import Texts
 from revsent.text.keys import KeyTable, phrase_keys
 from revsent.text.tokens import Tokenized
+from revsent.texts import Texts
 
 LONGEST_ENTRY = 4  # words
 

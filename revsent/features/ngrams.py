@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from revsent.arrays import Bools, Ints, Keys, covered
-from revsent.maths.matrix import Matrix
+from revsent.linear.matrix import Matrix
 from revsent.text.keys import KeyTable, followed_by, keys_of, word_keys
 from revsent.text.sheet import MARGIN, SPACE
 from revsent.text.tokens import Tokens

@@ -8,12 +8,12 @@ import numpy as np
 
 from revsent.arrays import Floats, Ints, Keys, batches, offsets_of, rare
 from revsent.features.ngrams import NEGATED, TermIndex, negated_keys
-from revsent.maths.matrix import Matrix
+from revsent.linear.matrix import Matrix
 from revsent.parallel import ordered_map, sort_in_place
-from revsent.reviews import NEWLINE
 from revsent.text.corpus import Corpus
 from revsent.text.keys import WORD_BYTES, followed_by
 from revsent.text.tokens import spelled
+from revsent.texts import NEWLINE
 
 BATCH_TOKENS = 1 << 17
 RANK_BITS = 21  # three fit in a number, and no vocabulary has so many words

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
-from revsent.maths.matrix import Matrix
+from revsent.linear.matrix import Matrix
 from revsent.report import terminal
 from revsent.report.predictions import shortened
 from revsent.report.terminal import QUIET, text
-from revsent.reviews import Texts
+from revsent.texts import Texts
 
 MOST_COLUMNS = 3  # wider matrices are shown by their cells that are not zero
 

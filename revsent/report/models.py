@@ -9,9 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from revsent.analysis.inspect import Inspection, inspect
+from revsent.classes import POLARITIES
 from revsent.errors import counted
-from revsent.labels import POLARITIES
-from revsent.maths.metrics import wilson
+from revsent.linear.metrics import wilson
 from revsent.model import Model
 from revsent.report import terminal
 from revsent.report.terminal import QUIET, bar, grid, text

@@ -10,7 +10,7 @@ from revsent.errors import counted, quoted
 if TYPE_CHECKING:
     from revsent.analysis.evaluate import Evaluation, Mistake
     from revsent.analysis.groups import Breakdown, Group
-    from revsent.files.table import Table
+    from revsent.io.read.table import Table
     from revsent.reviews import Reviews
 
 

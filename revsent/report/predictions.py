@@ -15,7 +15,7 @@ from revsent.report import terminal
 from revsent.report.escape import visible
 from revsent.report.terminal import BAD, GOOD, QUIET, bar, grid, text
 from revsent.report.tints import tinted
-from revsent.reviews import Texts
+from revsent.texts import Texts
 
 STRONGEST = 6
 _TINTS = {-2: f"bold {BAD} underline", -1: BAD, 0: "", 1: GOOD, 2: f"bold {GOOD} underline"}

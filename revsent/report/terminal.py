@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from revsent.labels import NEGATIVE, NEUTRAL, POSITIVE, tones_of
+from revsent.classes import NEGATIVE, NEUTRAL, POSITIVE, tones_of
 from revsent.report.escape import visible
 
 GOOD, BAD, QUIET = "green", "red", "dim"

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterable, Sequence
 
+from revsent.classes import leaning
 from revsent.errors import counted
-from revsent.labels import leaning
 from revsent.report.html import Html, tag
 
 SCALE = ("#c2452d", "#e59a6b", "#a9b0ba", "#74bfa3", "#1d8565")  # from negative to positive

@@ -3,10 +3,10 @@
 import numpy as np
 
 from revsent.arrays import Bools, Bytes, Ints, byte_set, rare
-from revsent.reviews import NEWLINE, Texts
 from revsent.text.markup import blank_line_breaks, decode_entities, replace_markup
 from revsent.text.sheet import DROP, SPACE, Sheet
 from revsent.text.unicode import fold_unicode
+from revsent.texts import NEWLINE, Texts
 
 APOSTROPHE = ord("'")
 # The punctuation that makes tokens; any other reads as a space. Three marks lie among the digits

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 
 from revsent.arrays import Bytes, Floats, Ints, Keys, offsets_of, rare, run_starts, runs
-from revsent.reviews import Texts
 from revsent.text.keys import KeyTable
 from revsent.text.tokens import Tokenized, Tokens, spelled
+from revsent.texts import Texts
 
 
 @dataclass(frozen=True)

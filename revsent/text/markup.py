@@ -10,8 +10,8 @@ from itertools import product
 import numpy as np
 
 from revsent.arrays import Bools, Bytes, Ints, ranges, rare
-from revsent.reviews import NEWLINE
 from revsent.text.sheet import DROP, FOLD, SPACE, Sheet
+from revsent.texts import NEWLINE
 
 # What stands for each kind of match, and its pattern. In a pattern, \0 is a space.
 _LETTER = rb"[a-z0-9]"

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from revsent.arrays import Bytes, Ints
-from revsent.reviews import NEWLINE, Texts
+from revsent.texts import NEWLINE, Texts
 
 SPACE = 0  # zero, so that the spaces after a word add nothing to its key
 DROP = 0xFF  # never occurs in UTF-8: marks a byte for `squeeze` to remove

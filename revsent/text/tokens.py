@@ -3,12 +3,12 @@
 import numpy as np
 
 from revsent.arrays import Bools, Bytes, Floats, Ints, Keys, offsets_of, ranges, scramble
-from revsent.reviews import Texts
 from revsent.text import grammar
 from revsent.text.cleaning import APOSTROPHE, clean, is_alphanumeric
 from revsent.text.keys import WORD_BYTES, followed_by, word_keys
 from revsent.text.sheet import MARGIN, SPACE
 from revsent.text.unicode import solo_characters
+from revsent.texts import Texts
 
 NEGATION_REACH = 4  # words; a longer reach gained nothing on sources left out of training
 _SAMPLED = 48  # tokens of a text

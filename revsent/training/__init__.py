@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from revsent.arrays import Ints
+from revsent.bloom import BloomFilter
 from revsent.errors import RevsentError, quoted
 from revsent.features import DenseSet, Features
 from revsent.features.ngrams import Ngrams
-from revsent.fingerprints import Seen
-from revsent.maths import metrics
-from revsent.maths.logistic import Linear, probabilities
+from revsent.linear import metrics
+from revsent.linear.logistic import Linear, probabilities
 from revsent.model import Model
 from revsent.options import SCRATCH, Training
 from revsent.reviews import Reviews
@@ -92,4 +92,4 @@ def train_model(
         **fit.notes,
         "held_out": _held_out(data, fit, len(reviews.classes)) if scored else None,
     }
-    return replace(model, training=notes, seen=Seen.of(data.fingerprints, seen))
+    return replace(model, training=notes, seen=BloomFilter.of(data.fingerprints, seen))

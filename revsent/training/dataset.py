@@ -9,13 +9,14 @@ from revsent.arrays import Bools, Floats, Ints, Keys, run_starts, scramble
 from revsent.errors import RevsentError
 from revsent.features import DenseSet, Features
 from revsent.features.vocabulary import Vocabulary
-from revsent.maths.logistic import Problem, targets
-from revsent.maths.matrix import Matrix
+from revsent.linear.logistic import Problem, targets
+from revsent.linear.matrix import Matrix
 from revsent.options import Training
 from revsent.parallel import ordered_map
-from revsent.reviews import Reviews, Texts
+from revsent.reviews import Reviews
 from revsent.text.corpus import Corpus, Numbering, Part
 from revsent.text.tokens import Tokenized
+from revsent.texts import Texts
 
 # Is told the stage, the share of it that is done (if known) and the loss (if there is one).
 Progress = Callable[[str, float | None, float | None], None]

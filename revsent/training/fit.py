@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from revsent.arrays import Floats, Ints
-from revsent.maths.logistic import Linear
+from revsent.linear.logistic import Linear
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from revsent.arrays import Bools, Floats
-from revsent.maths.blend import fit_blend
-from revsent.maths.logistic import Linear, Problem
-from revsent.maths.matrix import Matrix
-from revsent.maths.solvers import converge
-from revsent.maths.stochastic import Evidence, descend, weigh_evidence
+from revsent.linear.blend import fit_blend
+from revsent.linear.logistic import Linear, Problem
+from revsent.linear.matrix import Matrix
+from revsent.linear.solvers import converge
+from revsent.linear.stochastic import Evidence, descend, weigh_evidence
 from revsent.training.dataset import Dataset
 from revsent.training.start import Start
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from revsent.arrays import Bools, Floats
+from revsent.classes import leaning
 from revsent.errors import RevsentError, listed
 from revsent.features import Features
 from revsent.features.ngrams import Ngrams
-from revsent.labels import leaning
-from revsent.maths.logistic import Linear
+from revsent.linear.logistic import Linear
 from revsent.model import Model
-from revsent.reviews import Reviews, Texts
+from revsent.reviews import Reviews
 from revsent.text.tokens import Tokenized
+from revsent.texts import Texts
 from revsent.training.dataset import Dataset
 
 # When the built-in model is only on offer, these rule it out before any time is spent on it.

@@ -7,8 +7,8 @@ import numpy as np
 
 from revsent.arrays import Floats
 from revsent.errors import RevsentError
-from revsent.maths import solvers
-from revsent.maths.logistic import Linear, Problem, mean_loss
+from revsent.linear import solvers
+from revsent.linear.logistic import Linear, Problem, mean_loss
 from revsent.options import Penalty, Solver, Training
 from revsent.parallel import ordered_map
 from revsent.training.dataset import Dataset, Progress

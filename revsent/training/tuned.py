@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from revsent.arrays import Bools, Floats, Ints
-from revsent.maths.blend import Blend, effective_rows, fit_blend
-from revsent.maths.logistic import Linear, mean_loss
+from revsent.linear.blend import Blend, effective_rows, fit_blend
+from revsent.linear.logistic import Linear, mean_loss
 from revsent.parallel import ordered_map
 from revsent.training.dataset import FOLDS, Dataset, Progress
 from revsent.training.fit import Fit

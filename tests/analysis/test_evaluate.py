@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics as oracle
 
 import revsent
-from revsent.maths import metrics
+from revsent.linear import metrics
 
 
 @pytest.fixture(params=["two", "five"])

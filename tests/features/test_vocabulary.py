@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from revsent.features import vocabulary
-from revsent.reviews import Texts
 from revsent.text.corpus import Corpus
+from revsent.texts import Texts
 
 sentences = st.lists(st.sampled_from("fine plot dull cast".split()), max_size=12)
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from revsent.reviews import Texts
 from revsent.text import grammar
 from revsent.text.keys import KeyTable, SievedTable, keys_of
 from revsent.text.tokens import Tokenized, spelled
+from revsent.texts import Texts
 
 PIECES = [
     *"ab'.,!?:;()<>/@&#3 \n\t\0é😀好ß\u0301\u200d",

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import revsent
-from revsent.files.model_file import as_json
+from revsent.io.model_file import as_json
 from revsent.training.dataset import split
 
 

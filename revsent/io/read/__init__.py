@@ -1,0 +1,1 @@
+"""Sources in: a file a format, then the choice of columns."""

@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+
+from revsent import RevsentError
+from revsent.io.labels.assign import label_reviews
+from revsent.options import Labelling
+from revsent.reviews import Places
+from revsent.texts import Texts
+
+SHORT = {"negative": "-", "neutral": "0", "positive": "+"}
+
+
+def classes_of(labels, column="label", wanted=None, **labelling):
+    """Each label's class, with . for one that is skipped."""
+    labels = labels.split("|")
+    places = Places(["file"], np.zeros(len(labels), int), np.arange(1, len(labels) + 1))
+    texts = Texts.of(["text"] * len(labels))
+    reviews = label_reviews(texts, labels, places, Labelling(**labelling), column, wanted)
+    found = dict(zip(reviews.places.rows, reviews.labels, strict=True))
+    names = [reviews.classes[found[row]] if row in found else "." for row in places.rows]
+    assert sum(skip.count for skip in reviews.skipped) == names.count(".")
+    return " ".join(SHORT.get(name, name) for name in names)
+
+
+@pytest.mark.parametrize(
+    ("labels", "options", "expected"),
+    [
+        ("POSITIVE| pos |Neg|negative", {}, "+ + - -"),
+        ("1|0|1.0|", {}, "+ - + ."),
+        ("−1|１", {}, "- +"),
+        ("True|no|YES|false", {}, "+ - + -"),
+        ("-1|0|1", {}, "- 0 +"),
+        ("neg|neutral|pos", {"classes": "binary"}, "- . +"),
+        ("1|2,5|3|3.5|5", {}, "- - . + +"),
+        ("1|4|5|6|7|10", {}, "- - . . + +"),
+        ("1|3|5.0", {"classes": "keep"}, "1 3 5"),
+        ("4 out of 5 stars|1.0 out of 5 stars|3/5", {}, "+ - ."),
+        ("★★★★★|★★☆☆☆|five stars", {}, "+ - +"),
+        ("Very satisfied|Neutral|Dissatisfied", {}, "+ . -"),
+        ("Excellent|Good|Fair|Very poor", {}, "+ + . -"),
+        ("FIVE|TWO", {}, "+ -"),
+        ("1|5|4|Not rated", {}, "- + + ."),
+        ("1|10|9|n", {"scale": "1-10"}, "- + + ."),
+        ("1|0|positive", {}, "+ - +"),
+        ("0|1|5", {"column": "My Rating"}, ". - +"),
+        ("0|2|4", {"scale": "0-4"}, "- . +"),
+        ("1|2", {"positive": ("2",)}, "- +"),
+        ("a|b|c", {"positive": ("a",), "negative": ("c",)}, "+ . -"),
+        ("Ham|Spam|Ham|Spam", {}, "Ham Spam Ham Spam"),
+        ("1|3|5", {"wanted": ("negative", "neutral", "positive")}, "- 0 +"),
+        ("neg|neutral|pos", {"wanted": ("negative", "positive")}, "- . +"),
+        ("1|5", {"wanted": ("1", "2", "3", "4", "5")}, "1 5"),
+    ],
+)
+def test_labels_become_classes(labels, options, expected):
+    assert classes_of(labels, **options) == expected
+
+
+@pytest.mark.parametrize("labels", ["1|2", "0|4", "0|1|2", "0|1|2|3|4", "0|3|7|10", "0|1|5"])
+def test_ambiguous_numbers_name_both_ways_out(labels):
+    with pytest.raises(RevsentError, match=r"--scale LOW-HIGH.*--positive"):
+        classes_of(labels)
+
+
+def test_a_slip_is_not_a_class():
+    labels = "positive|negative|" * 6 + "postive"
+    with pytest.raises(RevsentError, match=r'row 13: label "postive" occurs once.*--classes keep'):
+        classes_of(labels)
+    assert classes_of(labels, classes="keep").endswith("+ - postive")
+
+
+@pytest.mark.parametrize("wanted", [None, ("negative", "positive")])
+def test_a_word_among_ratings_is_named(wanted):
+    with pytest.raises(RevsentError, match='row 4: label "n" is not a rating'):
+        classes_of("1|10|9|n", wanted=wanted)
+
+
+def test_a_label_that_the_model_lacks_is_an_error():
+    with pytest.raises(RevsentError, match='row 2: label "spam"'):
+        classes_of("pos|spam", wanted=("negative", "positive"))
+
+
+def test_too_many_classes_hint_at_the_column():
+    with pytest.raises(RevsentError, match=r"limit is 100 classes.*--label-column"):
+        classes_of("|".join(f"id{n}" for n in range(101)))
