@@ -13,7 +13,6 @@ from revsent.arrays import Bools, Floats, Ints, Strings
 from revsent.bloom import BloomFilter
 from revsent.errors import RevsentError
 from revsent.features import Features
-from revsent.heap import widen_heap
 from revsent.linear.logistic import Linear, probabilities
 from revsent.linear.matrix import Matrix
 from revsent.parallel import ordered_map
@@ -143,8 +142,6 @@ class Model:
         rule = Rule(threshold, min_confidence)
         rule.check(self.classes)
         column, size = as_texts(texts), self.features.batch_bytes
-        if len(column) > 1:
-            widen_heap()
         if len(column.data) <= size:
             return self.score(column, rule)
         batches = column.batches(size)

@@ -15,7 +15,7 @@ LAYERS = [
     "classes reviews",
     "texts parallel",
     "options",
-    "errors arrays heap",
+    "errors arrays",
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
 ONLY_IN = {"typer": "cli", "rich": "report", "sklearn": None, "scipy": None}

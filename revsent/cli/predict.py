@@ -31,16 +31,12 @@ def command(
     run: Run,
 ) -> None:
     """Label reviews: arguments, lines of standard input, or a file."""
-    from revsent.heap import prepare_heap, widen_heap
     from revsent.io.write.output import Layout, output_for
     from revsent.model import Rule
-    from revsent.parallel import forked_map
+    from revsent.parallel import ordered_map
 
     if format == Format.SVMLIGHT:
         raise RevsentError("--format svmlight is for featurize. Use table, tsv, csv or jsonl.")
-    widen_heap()
-    if not texts:
-        prepare_heap()
     model, rule = choice.load(run), Rule(threshold, min_confidence)
     rule.check(model.classes)
     tables = ends.open_inputs(texts, inputs, source, run)
@@ -61,5 +57,5 @@ def command(
                 f"{table.name}: its columns differ from those of {first.table.name}. "
                 "Pass --format jsonl, or score it by itself."
             )
-        for data in forked_map(output.answer, table.batches, run.jobs):
+        for data in ordered_map(output.answer, table.batches, 1 if texts else run.jobs):
             ends.write(data)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from revsent.cli.heap import keep_freed_memory
 from revsent.errors import RevsentError
 from revsent.options import BUILTIN, Labelling, Reading
 from revsent.report.escape import visible
@@ -180,6 +181,7 @@ def flattened(command: Callable[..., None]) -> Callable[..., None]:
             name: group(**{key: values.pop(key) for key in members[name]})
             for name, group in groups.items()
         }
+        keep_freed_memory()
         command(**values, **built)
 
     flat = [

@@ -14,7 +14,6 @@ import numpy as np
 
 from revsent.errors import RevsentError, listed
 from revsent.options import BATCH_BYTES, MAX_REVIEW_BYTES
-from revsent.parallel import read_ahead
 from revsent.texts import NEWLINE
 
 STDIN = "-"
@@ -70,9 +69,7 @@ class Stream(io.RawIOBase):
 
     def blocks(self) -> Iterator[bytes]:
         yield self._unread
-        rest = iter(lambda: b"" if self._ended else self._block(), b"")
-        # Decompression runs ahead on a thread, beside whatever is done with its blocks.
-        yield from rest if isinstance(self._file, io.FileIO) else read_ahead(rest, 4)
+        yield from iter(lambda: b"" if self._ended else self._block(), b"")
         self._file.close()
 
     def readinto(self, buffer: Any) -> int:
