@@ -115,7 +115,7 @@ class Teacher:
         self._linear = converge(problem, l2=5e-3, tolerance=1e-7)
 
     def _standard(self, vectors: Floats) -> Matrix:
-        return Matrix.of_dense((vectors - self._mean) / self._spread)
+        return Matrix.from_dense((vectors - self._mean) / self._spread)
 
     def scores(self, texts: list[str]) -> dict[str, float]:
         """The teacher's z for each text."""

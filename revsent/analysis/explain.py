@@ -57,6 +57,8 @@ class Explainer:
     def __init__(self, model: Model, texts: Texts, rule: Rule) -> None:
         self.model, self.tokens = model, Tokenized(texts)
         self.x: Matrix = model.features.transform(self.tokens)
+        n_dense = sum(len(each.names) for each in model.features.dense)
+        self._dense = self.x.data[self.x.indptr[1:, None] - np.arange(n_dense, 0, -1)]
         self.predictions: Predictions = model.judge(self.tokens, self.x, rule)
         self._score = self.predictions.scores.argmax(axis=1)  # which column of weights, by row
         self.bias: list[float] = model.linear.bias[self._score].tolist()
@@ -67,10 +69,12 @@ class Explainer:
     def _terms(self) -> tuple[Ints, Ints, Ints, Floats]:
         """The entries of x that count: the row, first token, last token and part of z of each."""
         x, ngrams = self.x, self.model.features.ngrams
-        entries = x.counts.nonzero()[0]
-        rows = x.offsets.searchsorted(entries, "right") - 1
+        if ngrams and self.model.features.dense:
+            x = ngrams.index.transform(self.tokens)
+        entries = x.data.nonzero()[0] if ngrams else np.zeros(0, np.intp)
+        rows = x.indptr.searchsorted(entries, "right") - 1
         values = (
-            x.values()[entries] * self.model.linear.weights[x.columns[entries], self._score[rows]]
+            x.values()[entries] * self.model.linear.weights[x.indices[entries], self._score[rows]]
         )
         entries, rows, values = entries[values != 0], rows[values != 0], values[values != 0]
         first, last = ngrams.index.tokens_of(self.tokens, entries) if ngrams else (entries, entries)
@@ -78,12 +82,13 @@ class Explainer:
 
     def _dense_parts(self) -> dict[str, Floats]:
         """Each count's part of z, and an encoder's as a whole."""
-        x, spans = self.x, self.model.features.columns()
-        products = x.dense * self.model.linear.weights[x.terms :, self._score].T
+        spans, weights = self.model.features.columns(), self.model.linear.weights
+        terms = len(weights) - self._dense.shape[1]
+        products = self._dense * weights[terms:, self._score].T
         parts: dict[str, Floats] = {}
         for features in self.model.features.dense:
             span = spans[features.kind]
-            block = products[:, span.start - x.terms : span.stop - x.terms]
+            block = products[:, span.start - terms : span.stop - terms]
             if isinstance(features, Counts):
                 parts |= dict(zip(features.names, block.T, strict=True))
             else:
@@ -145,7 +150,7 @@ class Explainer:
     def _working(self, row: int) -> list[Product]:
         if not (found := self._counts()):
             return []
-        x, w = self.x.dense[row].tolist(), found[1][:, self._score[row]].tolist()
+        x, w = self._dense[row].tolist(), found[1][:, self._score[row]].tolist()
         return list(map(Product, Counts.names, x, w))
 
     def explanations(self) -> list[Explanation]:

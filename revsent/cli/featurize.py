@@ -77,7 +77,8 @@ def command(
             continue
         if number == 0 and format in DELIMITERS:
             ends.write(matrix_output.header(names, DELIMITERS[format]))
-        for data in matrix_output.rows(format, names, batches, iter(labels)):
+        terms = len(features.ngrams.names) if features.ngrams else 0
+        for data in matrix_output.rows(format, names, batches, iter(labels), terms):
             ends.write(data)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
@@ -65,10 +65,9 @@ class Features:
         return np.hstack([np.empty((len(tokens.texts), 0)), *blocks])
 
     def transform(self, tokens: Tokenized) -> Matrix:
-        if not self.ngrams:
-            return Matrix.of_dense(self.transform_dense(tokens))
-        x = self.ngrams.index.transform(tokens)
-        return replace(x, dense=self.transform_dense(tokens)) if self.dense else x
+        blocks = [self.ngrams.index.transform(tokens)] if self.ngrams else []
+        blocks += [Matrix.from_dense(features.transform(tokens)) for features in self.dense]
+        return Matrix.hstack(blocks)
 
     def recognise(self, tokens: Tokenized, x: Matrix) -> Bools:
         """Which reviews hold anything that these features can judge."""

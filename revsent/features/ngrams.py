@@ -59,13 +59,13 @@ class TermIndex:
         columns = self.table.find(keys.ravel())
 
         counts, (starts, ends) = (columns < self.width).view(np.uint8), tokens.conceded()
+        columns *= counts  # an unknown term adds 0 to column 0
         if len(starts):  # counts are in halves, so that a byte holds them
             counts *= 2 - covered(starts * slots, ends * slots, len(counts)).view(np.uint8)
         else:
             counts += counts
         scale = 0.5 / np.sqrt(tokens.offsets[1:] - tokens.offsets[:-1])
-        dense = np.empty((len(scale), 0))
-        return Matrix(columns, counts, tokens.offsets * slots, scale, self.width, dense)
+        return Matrix(counts, columns, tokens.offsets * slots, self.width, scale)
 
     def tokens_of(self, tokens: Tokens, entries: Ints) -> tuple[Ints, Ints]:
         """The first and last token of these entries. A negated word begins at its negator."""
@@ -126,18 +126,5 @@ class Ngrams:
 
     def recognise(self, x: Matrix) -> Bools:
         """Which rows hold a known word. Punctuation, numbers and addresses alone are not enough."""
-        has_word = self._parsed[1]
-
-        def in_full(x: Matrix) -> Bools:
-            return np.logical_or.reduceat(has_word.take(x.columns, mode="wrap"), x.offsets[:-1])
-
-        if len(x.columns) < 1000:
-            return in_full(x)
-        # In the model's own language, the first few words settle nearly every row.
-        first = x.offsets[:-1] + np.arange(6)[:, None] * self.index.longest
-        known: Bools = has_word.take(x.columns.take(np.minimum(first, x.offsets[1:] - 1))).any(0)
-        if known.mean() < 0.7:
-            return in_full(x)
-        if not known.all():
-            known[~known] = in_full(x[~known])
-        return known
+        words = self._parsed[1].take(x.indices, mode="clip") & (x.data != 0)
+        return np.logical_or.reduceat(words, x.indptr[:-1])

@@ -121,10 +121,10 @@ class Vocabulary:
         offsets = offsets_of(np.diff(corpus.offsets)[rows])
 
         def transform(batch: slice) -> Matrix:
-            return self.index.transform(corpus.tokens(rows[batch])).compact()
+            return self.index.transform(corpus.tokens(rows[batch])).without_zeros()
 
         parts = ordered_map(transform, batches(offsets, BATCH_TOKENS), self._jobs)
-        return Matrix.stack(parts, int(offsets[-1]) * self.index.longest)
+        return Matrix.vstack(parts)
 
     def strongest(self, weights: Floats, most: int) -> Ints:
         """The columns that would be missed most: those that are heavy and often used."""

@@ -4,7 +4,6 @@ Scores z are (n_reviews, k). Two classes need one column, and more need one each
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -64,15 +63,8 @@ class Linear:
     weights: Floats  # (n_features, k)
     bias: Floats  # (k,)
 
-    @cached_property
-    def _padded(self) -> Floats:
-        """With a row for x's placeholders, which are twice as slow to look up if out of range."""
-        padded = np.zeros((len(self.weights) + 1, len(self.bias)), order="F")
-        padded[:-1] = self.weights
-        return padded
-
     def __call__(self, x: Matrix) -> Floats:
-        return x @ self._padded + self.bias
+        return x @ self.weights + self.bias
 
 
 @dataclass(frozen=True)
@@ -96,7 +88,7 @@ class Problem:
     def loss(self, model: Linear) -> tuple[float, Linear]:
         """The mean cross-entropy, and its gradient: (ŷ - y) x for w, and ŷ - y for b."""
         loss, errors = mean_loss(model(self.x) + self.offset, self.y, self.importance)
-        return loss, Linear(self.x.transposed_times(errors), errors.sum(axis=0))
+        return loss, Linear(self.x.T @ errors, errors.sum(axis=0))
 
 
 def mean_loss(z: Floats, y: Floats, importance: Floats) -> tuple[float, Floats]:

@@ -1,147 +1,170 @@
-"""The feature matrix x: a sparse block of terms, beside a dense block of numbers."""
+"""The feature matrix x, in compressed sparse rows (CSR), with SciPy's names for the parts."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from revsent.arrays import Bools, Bytes, Floats, Ints, batches, offsets_of, runs
+from revsent.arrays import Bools, Floats, Ints, batches, offsets_of, ranges
 
-BATCH_ENTRIES = 1 << 17  # products over a large matrix go a piece at a time, to stay in cache
+CHUNK_ENTRIES = 1 << 17  # a product goes a chunk at a time, so that its scratch stays in cache
 
 
 @dataclass(frozen=True)
 class Matrix:
-    """Row i owns the entries `offsets[i]:offsets[i + 1]`, and each adds `count · scale[i]` to
-    its column. A column can occur twice in a row. An entry with a count of 0 is a placeholder:
-    it lets a tokenizer's output be used as it is, and keeps every row from being empty.
+    """x[i, indices[j]] += data[j] · scale[i], for each j in indptr[i]:indptr[i + 1].
+
+    A row may be empty, hold a column twice, or hold zeros. `scale` lets `data` be small integers.
     """
 
-    columns: Ints  # (n_entries,)
-    counts: Bytes  # (n_entries,)
-    offsets: Ints  # (n_rows + 1,)
+    data: NDArray[Any]  # (n_entries,)
+    indices: Ints  # (n_entries,), each below `width`
+    indptr: Ints  # (n_rows + 1,), from 0 to n_entries
+    width: int
     scale: Floats  # (n_rows,)
-    terms: int  # the width of the sparse block, whose columns come first
-    dense: Floats  # (n_rows, n_dense)
 
     @classmethod
-    def of_dense(cls, dense: Floats) -> Matrix:
-        rows = len(dense)
-        columns, counts = np.zeros(rows, np.intp), np.zeros(rows, np.uint8)
-        return cls(columns, counts, np.arange(rows + 1), np.ones(rows), 0, dense)
+    def from_dense(cls, array: Floats) -> Matrix:
+        n_rows, width = array.shape
+        indices = np.tile(np.arange(width, dtype=np.int32), n_rows)
+        return cls(array.ravel(), indices, np.arange(n_rows + 1) * width, width, np.ones(n_rows))
 
     @classmethod
-    def stack(cls, parts: Iterable[Matrix], most_entries: int) -> Matrix:
-        """One matrix from many, without holding both. Room that is not filled costs nothing."""
-        columns, counts = np.empty(most_entries, np.int32), np.empty(most_entries, np.uint8)
-        filled, lengths, scales, dense = 0, [], [], []
-        for part in parts:
-            room = slice(filled, filled := filled + len(part.columns))
-            columns[room], counts[room] = part.columns, part.counts
-            lengths.append(part.lengths)
-            scales.append(part.scale)
-            dense.append(part.dense)
-        offsets, scale = offsets_of(np.concatenate(lengths)), np.concatenate(scales)
-        return cls(columns[:filled], counts[:filled], offsets, scale, part.terms, np.vstack(dense))
+    def hstack(cls, blocks: Sequence[Matrix]) -> Matrix:
+        """The blocks side by side. In each row, the first block's entries come first."""
+        blocks = [block for block in blocks if block.width] or blocks[:1]
+        if len(blocks) == 1:
+            return blocks[0]
+        indptr = np.sum([block.indptr for block in blocks], axis=0)
+        data, indices = np.empty(indptr[-1]), np.empty(indptr[-1], np.int32)
+        starts, width = indptr[:-1], 0
+        for block in blocks:
+            places = ranges(starts, starts + block.lengths)
+            data[places] = block.values()
+            indices[places] = block.indices + width
+            starts = starts + block.lengths
+            width += block.width
+        return cls(data, indices, indptr, width, np.ones(len(starts)))
+
+    @classmethod
+    def vstack(cls, blocks: Iterable[Matrix]) -> Matrix:
+        """One block below another. They share a width and a type of data.
+
+        Byte arrays grow in place, so blocks that are made one at a time are never all held twice.
+        """
+        data, indices, lengths, scales = bytearray(), bytearray(), [], []
+        for block in blocks:
+            data += np.ascontiguousarray(block.data).data
+            indices += np.ascontiguousarray(block.indices, np.int32).data
+            lengths.append(block.lengths)
+            scales.append(block.scale)
+        return cls(
+            np.frombuffer(data, block.data.dtype),
+            np.frombuffer(indices, np.int32),
+            offsets_of(np.concatenate(lengths)),
+            block.width,
+            np.concatenate(scales),
+        )
 
     def __len__(self) -> int:
         return len(self.scale)
 
     @property
-    def width(self) -> int:
-        return self.terms + int(self.dense.shape[1])
+    def shape(self) -> tuple[int, int]:
+        return len(self), self.width
 
     @property
     def lengths(self) -> Ints:
-        return self.offsets[1:] - self.offsets[:-1]
+        """How many entries each row has."""
+        return self.indptr[1:] - self.indptr[:-1]
+
+    def row_numbers(self) -> Ints:
+        """The row of each entry."""
+        return np.arange(len(self)).repeat(self.lengths)
 
     def values(self) -> Floats:
-        """What each entry adds to its column."""
-        return self.scale.repeat(self.lengths) * self.counts
+        """What each entry adds to its cell."""
+        values: Floats = self.scale.repeat(self.lengths) * self.data
+        return values
 
-    def compact(self) -> Matrix:
-        """The same matrix with only one placeholder a row."""
-        keep = self.counts > 0
-        keep[self.offsets[1:] - 1] = True
-        kept = keep.nonzero()[0]
-        columns, counts = self.columns.take(kept, mode="wrap"), self.counts.take(kept, mode="wrap")
-        offsets = kept.searchsorted(self.offsets)
-        columns[offsets[1:] - 1] %= self.terms  # a placeholder may lie just beyond the terms
-        return replace(self, columns=columns, counts=counts, offsets=offsets)
+    def __getitem__(self, rows: slice | Bools | Ints) -> Matrix:
+        """Some of the rows. A run of them shares this matrix's memory."""
+        starts, ends = self.indptr[:-1][rows], self.indptr[1:][rows]
+        is_run = isinstance(rows, slice) and rows.step is None and len(starts) > 0
+        entries = slice(starts[0], ends[-1]) if is_run else ranges(starts, ends)
+        indptr = offsets_of(ends - starts)
+        return Matrix(
+            self.data[entries], self.indices[entries], indptr, self.width, self.scale[rows]
+        )
 
-    def __getitem__(self, rows: slice | Bools) -> Matrix:
-        starts, ends = self.offsets[:-1][rows], self.offsets[1:][rows]
-        if isinstance(rows, slice):
-            columns, counts = self.columns[starts[0] : ends[-1]], self.counts[starts[0] : ends[-1]]
+    def chunks(self) -> Iterator[tuple[slice, Matrix]]:
+        """Runs of rows, each with its part of the matrix."""
+        if len(self.data) <= 4 * CHUNK_ENTRIES:
+            yield slice(None), self
         else:
-            columns, counts = runs(self.columns, starts, ends), runs(self.counts, starts, ends)
-        offsets = offsets_of(ends - starts)
-        return Matrix(columns, counts, offsets, self.scale[rows], self.terms, self.dense[rows])
-
-    def pieces(self) -> list[tuple[slice, Matrix]]:
-        if len(self.columns) <= 4 * BATCH_ENTRIES:
-            return [(slice(None), self)]
-        return [(rows, self[rows]) for rows in batches(self.offsets, BATCH_ENTRIES)]
+            yield from ((rows, self[rows]) for rows in batches(self.indptr, CHUNK_ENTRIES))
 
     def __matmul__(self, weights: Floats) -> Floats:
-        """xw: (n_rows, k) from (width, k). Fastest when each column of weights is contiguous.
+        """xw: (n_rows, k) from (width, k), or (n_rows,) from (width,).
 
         Each row is summed on its own, so its score does not depend on the rest of the batch.
+        It is quickest when each column of the weights is contiguous.
         """
+        if weights.ndim == 1:
+            return (self @ weights[:, None])[:, 0]
         z = np.zeros((len(self), weights.shape[1]), order="F")
-        for rows, x in self.pieces():
-            for k, w in enumerate(weights.T):
-                if x.terms:
-                    parts = w.take(x.columns, mode="wrap")
-                    parts *= x.counts
-                    z[rows, k] = np.add.reduceat(parts, x.offsets[:-1]) * x.scale
-                if x.dense.size:
-                    z[rows, k] += np.einsum("ij,j->i", x.dense, w[x.terms : x.width])
+        for rows, x in self.chunks():
+            filled = x.lengths > 0  # reduceat cannot sum an empty run
+            starts = x.indptr[:-1][filled]
+            for w, sums in zip(weights.T, z[rows].T, strict=True):
+                products = w.take(x.indices, mode="wrap")  # "wrap" skips a bounds check
+                products *= x.data
+                sums[filled] = np.add.reduceat(products, starts)
+        z *= self.scale[:, None]
         return z
 
-    def transposed_times(self, errors: Floats, power: int = 1) -> Floats:
-        """xᵀ·errors: (width, k) from (n_rows, k). x is raised to `power` by entry."""
-        out = np.zeros((self.width, errors.shape[1]), order="F")
-        for rows, x in self.pieces():
-            counts, lengths = x.counts if power == 1 else x.counts**power, x.lengths
-            for error, total in zip(errors[rows].T, out.T, strict=True):
-                if x.terms:
-                    parts = (error * x.scale**power).repeat(lengths)
-                    parts *= counts
-                    np.add.at(total, x.columns, parts)
-                if x.dense.size:
-                    dense = x.dense if power == 1 else x.dense**power
-                    total[x.terms :] += np.einsum("ij,i->j", dense, error)
-        return out
+    @property
+    def T(self) -> Transposed:
+        return Transposed(self)
 
-    def totals(self, amounts: Floats) -> Floats:
-        """The terms' part of xᵀ·amounts, (terms, k) from (n_rows, k), where most amounts are 0.
+    def without_zeros(self) -> Matrix:
+        """The same matrix in less memory."""
+        kept = np.flatnonzero(self.data != 0)
+        indptr = kept.searchsorted(self.indptr)
+        return Matrix(self.data.take(kept), self.indices.take(kept), indptr, self.width, self.scale)
 
-        A pass uses up the first amount left in each row, whichever of the k it is, by moving the
-        row's entries to that one's own range of columns. One amount a row needs one pass, not k.
-        """
-        totals, left = np.zeros(amounts.shape[1] * self.terms, np.float32), amounts.copy()
-        while left.any():
-            cells = np.arange(len(self)), (left != 0).argmax(axis=1)
-            shifts, sizes = cells[1] * self.terms, (left[cells] * self.scale).astype(np.float32)
-            for rows, x in self.pieces():
-                columns, parts = shifts[rows].repeat(x.lengths), sizes[rows].repeat(x.lengths)
-                columns += x.columns
-                parts *= x.counts
-                np.add.at(totals, columns, parts)
-            left[cells] = 0
-        return totals.reshape(-1, self.terms).T.astype(float)
+    def canonical(self) -> Matrix:
+        """The same matrix with each cell that is not zero once, in order, and a scale of 1."""
+        x = self.without_zeros()
+        cells, inverse = np.unique(x.row_numbers() * x.width + x.indices, return_inverse=True)
+        data = np.bincount(inverse, x.values()).astype(float)
+        indptr = cells.searchsorted(np.arange(len(x) + 1) * x.width)
+        return Matrix(data, cells % x.width, indptr, x.width, np.ones(len(x))).without_zeros()
 
-    def cells(self, dense_zeros: bool = False) -> tuple[Ints, Ints, Floats]:
-        """The offsets, columns and values of the non-zero cells: each once, in order."""
-        used = self.counts > 0
-        rows = np.arange(len(self)).repeat(self.lengths)
-        dense_rows, dense_columns = ((self.dense != 0) | dense_zeros).nonzero()
-        sparse_cells = (rows * self.width + self.columns)[used]
-        cells = np.concatenate([sparse_cells, dense_rows * self.width + self.terms + dense_columns])
-        values = np.concatenate([self.values()[used], self.dense[dense_rows, dense_columns]])
-        cells, inverse = np.unique(cells, return_inverse=True)
-        offsets = cells.searchsorted(np.arange(len(self) + 1) * self.width)
-        return offsets, cells % self.width, np.bincount(inverse, values).astype(float)
+    def toarray(self) -> Floats:
+        array = np.zeros(self.shape)
+        np.add.at(array, (self.row_numbers(), self.indices), self.values())
+        return array
+
+
+@dataclass(frozen=True)
+class Transposed:
+    """xᵀ, which can only be multiplied."""
+
+    x: Matrix
+
+    def __matmul__(self, errors: Floats) -> Floats:
+        """xᵀe: (width, k) from (n_rows, k), or (width,) from (n_rows,)."""
+        if errors.ndim == 1:
+            return (self @ errors[:, None])[:, 0]
+        totals = np.zeros((self.x.width, errors.shape[1]), order="F")
+        for rows, x in self.x.chunks():
+            for error, total in zip(errors[rows].T, totals.T, strict=True):
+                products = (error * x.scale).repeat(x.lengths)
+                products *= x.data
+                np.add.at(total, x.indices, products)
+        return totals

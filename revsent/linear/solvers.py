@@ -1,6 +1,7 @@
 """Two ways to minimise the mean cross-entropy + l2·Σw² + l1·Σ|w|. The bias is not penalised."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def safe_rate(problem: Problem, l2: float) -> float:
     share = problem.importance[:, None] / problem.importance.sum()
     direction: Floats = np.ones((problem.x.width, 1))
     for _ in range(8):
-        direction = problem.x.transposed_times(share * (problem.x @ direction))
+        direction = problem.x.T @ (share * (problem.x @ direction))
         stretch = float(np.sqrt((direction**2).sum()))
         direction /= stretch or 1
     steepest = 0.25 if problem.y.shape[1] == 1 else 0.5  # of the sigmoid, or of softmax
@@ -74,7 +75,8 @@ def converge(
 
     # The curvature along each weight: the mean of ŷ(1 - ŷ) x², with 0.1 for ŷ(1 - ŷ).
     share = problem.importance[:, None] / problem.importance.sum()
-    squares = problem.x.transposed_times(0.1 * share, power=2).repeat(k, axis=1)
+    squared = replace(problem.x, data=problem.x.data**2, scale=problem.x.scale**2)
+    squares = (squared.T @ (0.1 * share)).repeat(k, axis=1)
     curvature = pack(Linear(squares + 2 * l2 + 1e-12, np.full(k, 0.1)))
     lasso = pack(Linear(np.full_like(squares, l1), np.zeros(k))) if l1 else None
     first = pack(start or zeros(problem))

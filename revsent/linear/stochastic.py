@@ -3,7 +3,7 @@
 The constants were chosen on splits of ten training sets, in three languages and from 100 rows up.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def weigh_evidence(problem: Problem, trust: Floats, variety: Floats) -> Evidence
     members = np.hstack([1 - y, y]) if y.shape[1] == 1 else y
     # Undoing x's scale, whose counts are in halves, gives (n_terms, n_classes) plain counts.
     counted = members * ((problem.importance > 0) * variety / x.scale / 2)[:, None]
-    usage = x.totals(counted)
+    usage = x.T @ counted
     n_classes, uses = usage.shape[1], usage.sum(axis=1)
     class_shares = (usage.sum(axis=0) + 1) / (uses.sum() + n_classes)
     ratios = np.log(usage / (class_shares * n_classes) + SMOOTHING)
@@ -66,24 +66,21 @@ def descend(
     """
     x, y = problem.x, problem.y
     size = int(np.clip(len(x) // MIN_BATCHES, 1, BATCH_ROWS))
-    weights, steps = np.zeros((y.shape[1], x.terms), np.float32), evidence.steps.astype(np.float32)
+    weights, steps = np.zeros((y.shape[1], x.width), np.float32), evidence.steps.astype(np.float32)
     bias = np.zeros(y.shape[1]) if problem.offset.any() else problem.base_rate()
     if start:
         weights[:], bias = start.weights.T, start.bias
-    lengths, scale = x.lengths, x.scale[:, None]
     say = problem.importance * evidence.variety
     fading = (say * np.linspace(1, 0, len(x), endpoint=False))[:, None]
     for first in range(0, len(x), size):
-        rows, edges = slice(first, first + size), x.offsets[first : first + size + 1]
-        columns = x.columns[edges[0] : edges[-1]].astype(np.intp)
-        counts = x.counts[edges[0] : edges[-1]].astype(np.float32)
-        parts = weights.take(columns, axis=1, mode="wrap")
-        parts *= counts
-        z = np.add.reduceat(parts, edges[:-1] - edges[0], axis=1).T * scale[rows]
+        rows = slice(first, first + size)
+        batch = x[rows]
+        columns, counts = batch.indices.astype(np.intp), batch.data.astype(np.float32)
+        z = replace(batch, indices=columns, data=counts) @ weights.T
         errors = (activate(z + bias + problem.offset[rows]) - y[rows]) * fading[rows]
         bias = bias - errors.sum(axis=0) * (BIAS_RATE / max(size, 8))
-        moves = (errors @ evidence.kinship * (-rate * scale[rows])).astype(np.float32)
+        moves = (errors @ evidence.kinship * (-rate * batch.scale[:, None])).astype(np.float32)
         counts *= steps.take(columns, mode="wrap")
         for class_weights, move in zip(weights, moves.T, strict=True):
-            np.add.at(class_weights, columns, move.repeat(lengths[rows]) * counts)
+            np.add.at(class_weights, columns, move.repeat(batch.lengths) * counts)
     return Linear(weights.T.astype(float), bias)

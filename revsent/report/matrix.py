@@ -16,8 +16,9 @@ MOST_COLUMNS = 3  # wider matrices are shown by their cells that are not zero
 def show_matrix(names: Sequence[str], batches: Iterable[tuple[Texts, Matrix]]) -> None:
     screen, heading = terminal.console(), "  ".join(names[: MOST_COLUMNS + 1])
     for number, (texts, x) in enumerate(batches):
-        if x.terms or x.width > MOST_COLUMNS:
-            offsets, columns, values = x.cells()
+        if x.width > MOST_COLUMNS:
+            cells = x.canonical()
+            offsets, columns, values = cells.indptr, cells.indices, cells.data
             for row, review in enumerate(texts.strings()):
                 mine = slice(offsets[row], offsets[row + 1])
                 lines = (
@@ -32,6 +33,6 @@ def show_matrix(names: Sequence[str], batches: Iterable[tuple[Texts, Matrix]]) -
         rows = (
             "".join(f"{value:{len(name)}g}  " for name, value in zip(names, row, strict=True))
             + shortened(review, room)
-            for row, review in zip(x.dense.tolist(), texts.strings(), strict=True)
+            for row, review in zip(x.toarray().tolist(), texts.strings(), strict=True)
         )
         screen.out("\n".join(rows))

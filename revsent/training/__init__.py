@@ -26,7 +26,7 @@ DECIMALS = 4  # of a term's weight, which halves the size of the file
 
 
 def _assemble(classes: tuple[str, ...], data: Dataset, fit: Fit, prune: bool) -> Model:
-    weights, terms = fit.linear.weights, data.problem.x.terms
+    weights, terms = fit.linear.weights, data.terms.width
     kept: Ints = np.arange(terms)
     if data.vocabulary and prune:
         kept = data.vocabulary.strongest(weights[:terms], MOST_KEPT * 2 // max(weights.shape[1], 2))

@@ -1,7 +1,7 @@
 """Reviews made ready to fit: as a matrix, in an order of their own, and split into folds."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -33,6 +33,8 @@ class Dataset:
     fingerprints: Keys
     variety: Floats
     problem: Problem
+    terms: Matrix
+    block: Floats
     folds: list[Bools]  # each marks the rows that it holds out
     vocabulary: Vocabulary | None
     dense: tuple[DenseSet, ...]
@@ -107,7 +109,7 @@ def prepare(
     labels, fingerprints = reviews.labels[order], corpus.fingerprints[order]
     y = targets(labels, len(reviews.classes))
 
-    x, vocabulary = Matrix.of_dense(block[order]), None
+    x, vocabulary = Matrix.from_dense(block[order, :0]), None
     if ngrams:
         progress("Choosing the vocabulary", None, None)
         most = MOST_WEIGHTS // max(y.shape[1], 2)
@@ -116,14 +118,25 @@ def prepare(
             raise RevsentError(
                 "The reviews hold no words. Is it the wrong column? Pass --text-column."
             )
-        x = replace(vocabulary.matrix(order), dense=x.dense)
+        x = vocabulary.matrix(order)
 
     sizes = np.bincount(labels)
     importance = (
         len(labels) / len(sizes) / sizes[labels] if options.balance else np.ones(len(labels))
     )
-    problem = Problem(x, y, importance, np.zeros_like(y))
+    problem = Problem(
+        Matrix.hstack([x, Matrix.from_dense(block[order])]), y, importance, np.zeros_like(y)
+    )
     folds = split(fingerprints, labels, options.validation)
     return Dataset(
-        order, labels, fingerprints, corpus.variety[order], problem, folds, vocabulary, dense
+        order,
+        labels,
+        fingerprints,
+        corpus.variety[order],
+        problem,
+        x,
+        block[order],
+        folds,
+        vocabulary,
+        dense,
     )

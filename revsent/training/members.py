@@ -40,7 +40,7 @@ def _fit_dense(problem: Problem, block: Floats) -> Linear:
     """L2 on standardised columns, with the standardising folded back into the weights."""
     mean, spread = block.mean(axis=0), block.std(axis=0)
     spread[spread < 1e-9] = 1
-    standard = replace(problem, x=Matrix.of_dense((block - mean) / spread))
+    standard = replace(problem, x=Matrix.from_dense((block - mean) / spread))
     l2 = max(1, RIDGE * block.shape[1]) / problem.importance.sum()
     fitted = converge(standard, l2=l2, tolerance=1e-5)
     weights = fitted.weights / spread[:, None]
@@ -50,7 +50,7 @@ def _fit_dense(problem: Problem, block: Floats) -> Linear:
 def first_pass(data: Dataset, held_out: Bools) -> FirstPass | None:
     if not data.vocabulary:
         return None
-    problem = data.problem.without(held_out)
+    problem = replace(data.problem.without(held_out), x=data.terms)
     evidence = weigh_evidence(problem, data.vocabulary.trust(), data.variety)
     return evidence, descend(problem, evidence, FIRST_RATE)
 
@@ -59,7 +59,7 @@ def fit_members(
     data: Dataset, start: Start | None, held_out: Bools, begun: FirstPass | None
 ) -> Iterator[Member]:
     """Every candidate, fitted without the held-out rows."""
-    problem = data.problem.without(held_out)
+    problem = replace(data.problem.without(held_out), x=data.terms)
     x, k = problem.x, problem.y.shape[1]
     if start:  # its scores are added to those of this empty model
         yield Member(START, 1.0, Linear(np.zeros((0, k)), problem.base_rate()), needs_start=True)
@@ -74,8 +74,8 @@ def fit_members(
             given = replace(problem, offset=calibrate(scores))
             corrections = descend(given, evidence, CORRECTION_RATE)
             yield Member("corrections", 0.5, corrections, needs_start=True)
-    first = x.terms
+    first = x.width
     for features in data.dense:
-        block = x.dense[:, first - x.terms :][:, : len(features.names)]
+        block = data.block[:, first - x.width :][:, : len(features.names)]
         yield Member(features.kind, 0.5 if first else 1.0, _fit_dense(problem, block), first)
         first += len(features.names)

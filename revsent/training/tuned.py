@@ -66,7 +66,7 @@ def fit_tuned(data: Dataset, start: Start | None, jobs: int | None, progress: Pr
         return members, scores
 
     splits, held = [*data.folds, np.zeros(len(x), bool)], []  # the last holds nothing out
-    threads = jobs if len(x.columns) > LONG_ROW * len(x) else 1
+    threads = jobs if len(x.indices) > LONG_ROW * len(x) else 1
     for members, scores in ordered_map(run, splits, threads):  # noqa: B007 - the last are kept
         held.append(scores)
         progress("Fitting", len(held) / len(splits), None)

@@ -12,6 +12,7 @@ from revsent.linear.matrix import Matrix
 from revsent.options import Format
 from revsent.texts import Texts
 
+NARROW = 1024  # columns, up to which a batch is written as one array
 Row = tuple[list[int], list[str]]  # the columns and values of the cells that are not zero
 
 
@@ -22,11 +23,10 @@ def _exact(values: Floats) -> list[str]:
     return np.array(numbers, object)[inverse].tolist()  # type: ignore[no-any-return]
 
 
-def _sparse_rows(x: Matrix, zeros_too: bool = False) -> Iterator[Row]:
-    """With `zeros_too`, the dense block's zeros are kept."""
-    offsets, columns, values = x.cells(zeros_too)
-    places, numbers = columns.tolist(), _exact(values)
-    return ((places[start:end], numbers[start:end]) for start, end in pairwise(offsets.tolist()))
+def _sparse_rows(x: Matrix) -> Iterator[Row]:
+    x = x.canonical()
+    places, numbers = x.indices.tolist(), _exact(x.data)
+    return ((places[start:end], numbers[start:end]) for start, end in pairwise(x.indptr.tolist()))
 
 
 def header(names: Sequence[str], delimiter: str) -> bytes:
@@ -35,8 +35,8 @@ def header(names: Sequence[str], delimiter: str) -> bytes:
 
 def _delimited(x: Matrix, delimiter: str) -> Iterator[bytes]:
     """Every cell. A row of terms is very wide, so those come one at a time."""
-    if not x.terms:
-        cells = iter(_exact(x.dense.ravel()))
+    if x.width <= NARROW:
+        cells = iter(_exact(x.toarray().ravel()))
         yield ("\n".join(map(delimiter.join, zip(*[cells] * x.width, strict=True))) + "\n").encode()
         return
     zero = "0" + delimiter
@@ -53,9 +53,12 @@ def _svmlight(x: Matrix, labels: Iterator[int]) -> Iterator[str]:
         yield f"{next(labels)}{''.join(cells)}\n"
 
 
-def _json_lines(x: Matrix, texts: Texts, keys: Sequence[str]) -> Iterator[str]:
-    for text, row in zip(texts.strings(), _sparse_rows(x, zeros_too=True), strict=True):
-        cells = [keys[column] + value for column, value in zip(*row, strict=True)]
+def _json_lines(x: Matrix, texts: Texts, keys: Sequence[str], terms: int) -> Iterator[str]:
+    """A term is listed only where it occurs. The columns after the terms are always listed."""
+    zeros = dict.fromkeys(range(terms, x.width), "0")
+    for text, row in zip(texts.strings(), _sparse_rows(x), strict=True):
+        values = zeros | dict(zip(*row, strict=True))
+        cells = [keys[column] + values[column] for column in sorted(values)]
         yield f'{{"text": {encode_basestring(text)}, "features": {{{", ".join(cells)}}}}}\n'
 
 
@@ -64,12 +67,13 @@ def rows(
     names: Sequence[str],
     batches: Iterable[tuple[Texts, Matrix]],
     labels: Iterator[int],
+    terms: int,
 ) -> Iterator[bytes]:
     """Only svmlight uses the labels."""
     keys = [f"{encode_basestring(name)}: " for name in names] if format == Format.JSONL else []
     for texts, x in batches:
         if format == Format.JSONL:
-            yield json_bytes("".join(_json_lines(x, texts, keys)))
+            yield json_bytes("".join(_json_lines(x, texts, keys, terms)))
         elif format == Format.SVMLIGHT:
             yield "".join(_svmlight(x, labels)).encode()
         else:
