@@ -48,9 +48,11 @@ class Format(StrEnum):
 class DateOrder(StrEnum):
     DMY = "dmy"
     MDY = "mdy"
+    YMD = "ymd"
 
 
 class Period(StrEnum):
+    DAY = "day"
     WEEK = "week"
     MONTH = "month"
     YEAR = "year"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from revsent.analysis.explain import Explainer, Explanation
+from revsent.analysis.masking import masked_explanation
 from revsent.arrays import Floats, Ints, Keys
 from revsent.classes import stars_of
 from revsent.linear import metrics
@@ -130,7 +131,7 @@ def _mistakes(
             names[reviews.labels[row]],
             names[winners[row]],
             float(confidence[row]),
-            explanation,
+            masked_explanation(explanation),
         )
         for row, explanation in zip(worst, explanations, strict=True)
     ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from revsent.analysis.dates import parse_dates, period_of, readings, usual_period, without_times
+from revsent.analysis.dates import holds_dates, parse_dates, period_of, usual_period, without_times
 from revsent.arrays import Ints
 from revsent.errors import RevsentError, quoted
 from revsent.linear.metrics import wilson
@@ -53,16 +53,14 @@ class Tally:
 
     def __init__(self, column: str) -> None:
         self.column = column
-        # None until a value has been seen. Version 10.12.20 is not a date.
-        self.holds_dates = False if re.search("(?i)version|build", column) else None
+        self.holds_dates: bool | None = None  # until a value has been seen
         self.counts: Counter[tuple[str, int]] = Counter()
         self.values: set[str] = set()
 
     def add(self, cells: Texts, answers: Ints) -> None:
         values = cells.strings()
         if self.holds_dates is None and (sample := list(filter(str.strip, values))[:200]):
-            dated = sum(bool(readings(value)) for value in without_times(sample, self.column))
-            self.holds_dates = dated > 0.6 * len(sample)
+            self.holds_dates = holds_dates(sample, self.column)
         if self.holds_dates:
             values = without_times(values, self.column)
         self.counts.update(zip(values, answers.tolist(), strict=True))

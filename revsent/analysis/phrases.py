@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from revsent.analysis import wordlists
+from revsent.analysis.masking import masked
 from revsent.arrays import Bools, Floats, Ints, Keys, run_starts, scramble
 from revsent.features.ngrams import as_phrase
 from revsent.text.corpus import Corpus
@@ -142,5 +143,6 @@ def _passage(text: str, first: int, last: int) -> str:
     left = min((starts[first] + ends[last] - QUOTE_WIDTH) // 2, len(text) - QUOTE_WIDTH)
     left = starts[tokens.is_word() & (starts >= left)].min(initial=starts[first]) if left > 0 else 0
     right = ends[ends <= left + QUOTE_WIDTH].max(initial=ends[last])
+    text = masked(text)
     passage = "…" * bool(left) + text[left:right] + "…" * bool(text[right:].strip())
     return " ".join(re.sub(r"<br ?/?>", " ", html.unescape(passage)).split())

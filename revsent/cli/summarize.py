@@ -18,11 +18,11 @@ def command(
     ] = None,
     period: Annotated[
         Period | None,
-        option("For dates: week, month or year.", metavar="UNIT", case_sensitive=False),
+        option("For dates: day, week, month or year.", metavar="UNIT", case_sensitive=False),
     ] = None,
     date_order: Annotated[
         DateOrder | None,
-        option("dmy or mdy, for dates such as 01/02/2026.", metavar="ORDER", case_sensitive=False),
+        option("dmy, mdy or ymd, for dates like 01/02/26.", metavar="ORDER", case_sensitive=False),
     ] = None,
     top: Annotated[
         int, option("Phrases for each side (default: 10).", metavar="N", min=0, max=100)

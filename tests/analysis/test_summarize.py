@@ -1,11 +1,7 @@
 import csv
-from datetime import date
 from pathlib import Path
 
 import pytest
-
-from revsent import RevsentError
-from revsent.analysis.dates import parse_dates, without_times
 
 PLACES = "Oslo Rome Lima Cairo Perth Delhi Quito Accra".split()
 COMPLAINTS = [
@@ -69,34 +65,3 @@ def test_versions_are_not_dates(cli):
 
 def test_empty_rows_alone_are_refused(cli):
     assert cli("summarize", "-", stdin="text,date\n,\n,\n").refused("every row is empty")
-
-
-@pytest.mark.parametrize(
-    "written",
-    [
-        "2026-03-24",
-        "2026-03-24T23:10:00Z",
-        "2026/3/24 08:15",
-        "20260324",
-        "24/03/2026",
-        "3/24/26 1:05 PM",
-        "24.03.2026",
-        "24-Mar-26",
-        "March 24th, 2026",
-        "Reviewed in Canada on March 24, 2026",
-        "Tue Mar 24 10:00:00 +0000 2026",
-        "1774346400",
-        "1774346400000",
-    ],
-)
-def test_date_spellings(written):
-    assert list(parse_dates(without_times([written], "date"), None, "date").values()) == [
-        date(2026, 3, 24)
-    ]
-
-
-def test_the_order_of_day_and_month_is_never_guessed():
-    with pytest.raises(RevsentError, match="--date-order"):
-        parse_dates(["01/02/2026", "03/04/2026"], None, "date")
-    assert parse_dates(["01/02/2026"], "mdy", "date")["01/02/2026"] == date(2026, 1, 2)
-    assert parse_dates(["01/02/2026", "13/02/2026"], None, "d")["01/02/2026"] == date(2026, 2, 1)

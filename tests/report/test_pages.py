@@ -47,7 +47,7 @@ def hostile(request, reviews, stars, star_model):
 def test_a_page_is_whole_and_inert(cli, hostile, arguments, plots, headings):
     assert cli(*arguments, hostile, "--report", "page.html").status == 0
     page = Page("page.html")
-    assert page.tags.count("svg") == plots
+    assert page.tags.count("figure") == plots
     assert all(text in page.text for text in [*headings, ATTACK])
     assert not {"script", "img", "link", "iframe"} & set(page.tags)
     assert not {"src", "href", "onerror"} & page.attributes
