@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
+from revsent.builtin import model_for
 from revsent.errors import RevsentError, listed
 from revsent.features import DenseSet
 from revsent.features.counts import Counts
-from revsent.io.bundled import bundled
 from revsent.io.model_file import read_model, write_model
 from revsent.model import Model, Rule
 from revsent.options import BUILTIN, DEFAULT_ENCODER, FEATURE_SETS, SCRATCH, Labelling, Training
@@ -51,9 +51,16 @@ class TrainOptions(LabelOptions, total=False):
     seed: int
 
 
+def _load(path: str) -> Model:
+    name, _, language = path.partition(":")
+    if name != BUILTIN:
+        return read_model(path)
+    return model_for(language.lower() or "en")
+
+
 def load(path: PathLike = BUILTIN, *, encoder: PathLike | None = None) -> Model:
     """The built-in model, or a saved one. `encoder` says where its encoder is, and may fetch it."""
-    model = read_model(os.fspath(bundled("data") / "builtin.json" if path == BUILTIN else path))
+    model = _load(os.fspath(path))
     if encoder is None:
         return model
     from revsent.features.encoder import Encoder

@@ -75,6 +75,15 @@ def run_starts(values: NDArray[Any]) -> Ints:
     return fresh.nonzero()[0]
 
 
+def first_uses(keys: Keys) -> Ints:
+    """For each key, where it first occurs: [5, 8, 5] → [0, 1, 0]."""
+    order = keys.argsort()  # np.unique would do, but its stable sort is slower
+    starts = run_starts(keys.take(order))
+    first = np.empty_like(order)
+    first[order] = np.minimum.reduceat(order, starts).repeat(np.diff(starts, append=len(keys)))
+    return first
+
+
 def byte_set(members: bytes) -> Bools:
     """A lookup table from a byte to whether it is one of these."""
     table = np.zeros(256, bool)

@@ -122,6 +122,14 @@ class Texts:
             bytes(marked.replace(b"\xff", b"")), self.offsets - positions.searchsorted(self.offsets)
         )
 
+    def heads(self, size: int) -> Texts:
+        """The first `size` bytes of each text, or as near as whole characters allow."""
+        starts = self.offsets[:-1]
+        ends = np.minimum(self.offsets[1:] - 1, starts + size)
+        for _ in range(3):
+            ends -= self.array.take(ends) & 0xC0 == 0x80
+        return Texts.of_spans(self.array, starts, ends)
+
     def batches(self, size: int = BATCH_BYTES) -> Iterable[Texts]:
         """The same texts in groups small enough to be worked on in the processor's cache."""
         if len(self.data) <= size:

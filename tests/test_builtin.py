@@ -57,7 +57,7 @@ def test_it_holds_no_opinion_about_people(builtin, sentence, people):
 
 
 def test_it_is_small_and_holds_no_contact_details(builtin, root):
-    assert (root / "data" / "builtin.json").stat().st_size < 3_000_000
+    assert (root / "data" / "en.json").stat().st_size < 3_000_000
     assert [name for name in builtin.features.names if re.search(r"@|\d{5}|<\w+>|www", name)] == []
 
 

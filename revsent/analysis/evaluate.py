@@ -13,7 +13,6 @@ from revsent.linear.logistic import cross_entropy, targets
 from revsent.model import Model, Predictions, Rule, join
 from revsent.parallel import ordered_map
 from revsent.reviews import Reviews
-from revsent.text.tokens import Tokenized
 from revsent.texts import Texts
 
 ROC_POINTS = 200
@@ -76,7 +75,7 @@ class Evaluation:
 
 def _score(model: Model, texts: Texts, jobs: int | None) -> tuple[Predictions, Keys]:
     def score(batch: Texts) -> tuple[Predictions, Keys]:
-        tokens = Tokenized(batch)
+        tokens = model.features.tokenize(batch)
         return model.judge(tokens, model.features.transform(tokens), Rule()), tokens.fingerprints()
 
     parts = list(ordered_map(score, texts.batches(model.features.batch_bytes), jobs))

@@ -12,8 +12,10 @@ from revsent.analysis.masking import masked
 from revsent.arrays import Bools, Floats, Ints, Keys, run_starts, scramble
 from revsent.features.ngrams import as_phrase
 from revsent.text.corpus import Corpus
-from revsent.text.keys import SievedTable, phrase_keys
-from revsent.text.tokens import Tokenized
+from revsent.text.rules import rules_for
+from revsent.text.table import KeyTable
+from revsent.text.tokens import Tokens
+from revsent.text.words import phrase_keys
 from revsent.texts import Texts
 
 LONGEST = 4  # words
@@ -45,7 +47,7 @@ def _stem(word: str) -> str:
 
 def _content_words(corpus: Corpus) -> set[str]:
     """Those that are not glue. Outside English, the glue is the few words that most reviews use."""
-    uses = dict(zip(corpus.words, np.bincount(corpus.ids).tolist(), strict=True))
+    uses = dict(zip(corpus.words, np.bincount(corpus.ids).tolist(), strict=False))
     is_english = sum(uses.get(word, 0) for word in wordlists.GLUE) > len(corpus.ids) / 6
     most = len(corpus.ids) if is_english else max(len(corpus.ids) / 120, 40)
     return {word for word, n in uses.items() if word[0].isalpha() and n <= most} - wordlists.GLUE
@@ -77,7 +79,7 @@ class Sample:
 
     def __init__(self, texts: Texts, sides: Ints) -> None:
         self.texts, self.sides = texts, sides
-        self.corpus = Corpus.of(texts)
+        self.corpus = Corpus.of(texts, rules_for("en"))
         self.row_of = np.arange(len(texts)).repeat(np.diff(self.corpus.offsets))
         content = _content_words(self.corpus)
         self._topics = content - wordlists.VERDICTS
@@ -118,8 +120,10 @@ class Sample:
         scores = self._scores(side)
         best = np.flatnonzero(scores)
         best = best[np.argsort(-scores[best], kind="stable")[:SHORTLIST]]
-        table = SievedTable(scramble(self._distinct[best].astype(np.uint64)))
-        uses, found = table.search(self._hashed)
+        table = KeyTable(scramble(self._distinct[best].astype(np.uint64)))
+        found = table.find(self._hashed)
+        uses = np.flatnonzero(found < table.absent)
+        found = found[uses]
         mine = np.flatnonzero(self.sides[self.row_of[self._places[uses]]] == side)
         mine = mine[found[mine].argsort(kind="stable")]
         by_phrase = np.split(uses[mine], run_starts(found[mine]))[1:]
@@ -138,7 +142,7 @@ class Sample:
 
 def _passage(text: str, first: int, last: int) -> str:
     """The whole words round these tokens of the text."""
-    tokens = Tokenized(Texts.of([text]))
+    tokens = Tokens(Texts.of([text]), rules_for("en"))
     starts, ends = tokens.spans()
     left = min((starts[first] + ends[last] - QUOTE_WIDTH) // 2, len(text) - QUOTE_WIDTH)
     left = starts[tokens.is_word() & (starts >= left)].min(initial=starts[first]) if left > 0 else 0

@@ -16,7 +16,8 @@ from revsent.classes import NEGATIVE, POSITIVE, tones_of
 from revsent.errors import RevsentError
 from revsent.model import Model, Rule
 from revsent.parallel import ordered_map
-from revsent.text.tokens import Tokenized
+from revsent.text.rules import rules_for
+from revsent.text.tokens import Tokens
 from revsent.texts import Texts
 
 PHRASES = 10
@@ -108,7 +109,11 @@ def _phrases(spool: _Spool, model: Model, most: int, jobs: int | None) -> list[l
     themes = [(n, theme) for n in largest for theme in distinct_themes(sample.shortlist(n), most)]
     counter = ThemeCounter([theme for _, theme in themes])
     counts = sum(
-        ordered_map(lambda part: counter.count(Tokenized(part[0]), part[1], n_sides), spool, jobs)
+        ordered_map(
+            lambda part: counter.count(Tokens(part[0], rules_for("en")), part[1], n_sides),
+            spool,
+            jobs,
+        )
     )
     for (side, theme), uses in zip(themes, np.asarray(counts).tolist(), strict=True):
         quotation = _clearest(sample.quotations(theme.lead), side, model)

@@ -8,8 +8,9 @@ import numpy as np
 from revsent.analysis import wordlists
 from revsent.analysis.phrases import LONGEST, Candidate
 from revsent.arrays import Ints
-from revsent.text.keys import SievedTable, phrase_keys
+from revsent.text.table import KeyTable
 from revsent.text.tokens import Tokens
+from revsent.text.words import phrase_keys
 
 # What a score counts for: `bag` says less than `worst bag`, and that less than `lost my bag`.
 LONE_WORD, WITH_VERDICT = 0.28, 0.6
@@ -82,13 +83,15 @@ class ThemeCounter:
             [places.setdefault(phrase.key, len(places)) for phrase in theme.phrases]
             for theme in themes
         ]
-        self._table, self._size = SievedTable(np.fromiter(places, np.uint64)), len(places)
+        self._table, self._size = KeyTable(np.fromiter(places, np.uint64)), len(places)
 
     def count(self, tokens: Tokens, sides: Ints, n_sides: int) -> Ints:
         """(n_themes, n_sides)."""
         uses = np.zeros((self._size, len(sides)), bool)
         for phrases in phrase_keys(tokens.keys, LONGEST):
-            places, found = self._table.search(phrases)
+            found = self._table.find(phrases)
+            places = np.flatnonzero(found < self._size)
+            found = found[places]
             uses[found, tokens.offsets.searchsorted(places, "right") - 1] = True
         mentions = (sides[uses[members].any(axis=0)] for members in self._members)
         return np.array([np.bincount(found, minlength=n_sides) for found in mentions])

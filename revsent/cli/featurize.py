@@ -47,7 +47,7 @@ def command(
     from revsent.io.write.writers import DELIMITERS
     from revsent.linear.matrix import Matrix
     from revsent.parallel import ordered_map
-    from revsent.text.tokens import Tokenized
+    from revsent.text.rules import rules_for
     from revsent.texts import Texts
 
     if model is not None and (lexicon or min_word_length):
@@ -56,14 +56,15 @@ def command(
         )
     tables = ends.open_inputs(texts, inputs, source, run)
     if model is None:
-        features, classes = Features(dense=(make_counts(lexicon or (), min_word_length),)), None
+        counts = make_counts(lexicon or (), min_word_length)
+        features, classes = Features(rules_for("en"), dense=(counts,)), None
     else:
         loaded = Choice(model, encoder).load(run)
         features, classes = loaded.features, loaded.classes
     format, names = format or (Format.TABLE if sys.stdout.isatty() else None), features.names
 
     def transform(batch: Texts) -> tuple[Texts, Matrix]:
-        return batch, features.transform(Tokenized(batch))
+        return batch, features.transform(features.tokenize(batch))
 
     for number, table in enumerate(tables):
         columns = ends.text_columns(table, source, run, from_file=bool(inputs))

@@ -12,7 +12,9 @@ from revsent.arrays import Bools, Floats
 from revsent.features.ngrams import Ngrams
 from revsent.linear.matrix import Matrix
 from revsent.options import BATCH_BYTES
-from revsent.text.tokens import Tokenized
+from revsent.text.rules import Rules
+from revsent.text.tokens import Tokens
+from revsent.texts import Texts
 
 
 class DenseSet(Protocol):
@@ -24,7 +26,7 @@ class DenseSet(Protocol):
     @property
     def names(self) -> Sequence[str]: ...
 
-    def transform(self, tokens: Tokenized) -> Floats: ...
+    def transform(self, tokens: Tokens) -> Floats: ...
 
     def settings(self) -> dict[str, Any]:
         """What a model file records, as JSON."""
@@ -32,7 +34,8 @@ class DenseSet(Protocol):
 
 @dataclass(frozen=True)
 class Features:
-    ngrams: Ngrams | None = None
+    rules: Rules
+    ngrams: Ngrams | None = None  # under the same rules
     dense: tuple[DenseSet, ...] = ()
 
     @property
@@ -57,19 +60,29 @@ class Features:
         """Which columns each kind of set fills."""
         spans, start = {}, 0
         for features in self.sets:
-            spans[features.kind] = slice(start, start := start + len(features.names))
+            spans[features.kind] = slice(start, start + len(features.names))
+            start += len(features.names)
         return spans
 
-    def transform_dense(self, tokens: Tokenized) -> Floats:
+    def tokenize(self, texts: Texts) -> Tokens:
+        return self.ngrams.tokenize(texts) if self.ngrams else Tokens(texts, self.rules)
+
+    def transform_dense(self, tokens: Tokens) -> Floats:
         blocks = [features.transform(tokens) for features in self.dense]
         return np.hstack([np.empty((len(tokens.texts), 0)), *blocks])
 
-    def transform(self, tokens: Tokenized) -> Matrix:
-        blocks = [self.ngrams.index.transform(tokens)] if self.ngrams else []
-        blocks += [Matrix.from_dense(features.transform(tokens)) for features in self.dense]
-        return Matrix.hstack(blocks)
+    def blocks(self, tokens: Tokens) -> dict[str, Matrix]:
+        """Each set's columns, by its kind."""
+        blocks = {self.ngrams.kind: self.ngrams.transform(tokens)} if self.ngrams else {}
+        for features in self.dense:
+            blocks[features.kind] = Matrix.from_dense(features.transform(tokens))
+        return blocks
 
-    def recognise(self, tokens: Tokenized, x: Matrix) -> Bools:
+    def transform(self, tokens: Tokens) -> Matrix:
+        """x, from the tokens that `tokenize` gives."""
+        return Matrix.hstack(list(self.blocks(tokens).values()))
+
+    def recognise(self, tokens: Tokens, x: Matrix) -> Bools:
         """Which reviews hold anything that these features can judge."""
         if self.ngrams:
             return self.ngrams.recognise(x)

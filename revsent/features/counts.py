@@ -8,8 +8,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from revsent.arrays import Floats
-from revsent.text.keys import KeyTable, phrase_keys
-from revsent.text.tokens import Tokenized
+from revsent.text.rules import Rules
+from revsent.text.table import KeyTable
+from revsent.text.tokens import Tokens
+from revsent.text.words import phrase_keys
 from revsent.texts import Texts
 
 LONGEST_ENTRY = 4  # words
@@ -18,21 +20,20 @@ LONGEST_ENTRY = 4  # words
 class WordList:
     """Entries go through the tokenizer, so `Well-made` matches `well made`."""
 
-    def __init__(self, entries: Sequence[str]) -> None:
-        tokens = Tokenized(Texts.of(entries))
+    def __init__(self, entries: Sequence[str], rules: Rules) -> None:
+        tokens = Tokens(Texts.of(entries), rules)
         starts, sizes = tokens.offsets[:-1], np.diff(tokens.offsets) - 1
         self.longest = min(int(sizes.max(initial=1)), LONGEST_ENTRY)
-        phrases = phrase_keys(tokens.keys, self.longest)
-        keys = {
-            key for n, of_n in enumerate(phrases, 1) for key in of_n[starts[sizes == n]].tolist()
-        }
-        self.size, self.table = len(keys), KeyTable(np.fromiter(keys, np.uint64))
+        keys: set[int] = set()
+        for size, phrases in enumerate(phrase_keys(tokens.keys, self.longest), 1):
+            keys.update(phrases[starts[sizes == size]].tolist())
+        self.table = KeyTable(np.fromiter(keys, np.uint64))
 
-    def matches(self, tokens: Tokenized) -> Floats:
+    def matches(self, tokens: Tokens) -> Floats:
         """1 for each token at which an entry begins."""
         found = np.zeros(len(tokens))
         for phrases in phrase_keys(tokens.keys, self.longest):
-            found[: len(phrases)][self.table.find(phrases) < self.size] = 1
+            found[: len(phrases)][self.table.find(phrases) < self.table.absent] = 1
         return found
 
 
@@ -50,15 +51,19 @@ class Counts:
         return {"min_word_length": self.min_word_length, **lists}
 
     @cached_property
-    def _lists(self) -> tuple[WordList, WordList]:
-        return WordList(self.positive), WordList(self.negative)
+    def _lists(self) -> dict[Rules, list[WordList]]:
+        """Filled in for the rules of the tokens that are counted."""
+        return {}
 
-    def by_token(self, tokens: Tokenized) -> Floats:
+    def by_token(self, tokens: Tokens) -> Floats:
         """What each token adds to the three columns: (3, n_tokens)."""
         counted = tokens.is_word()
         if self.min_word_length > 1:
             counted &= tokens.characters() >= self.min_word_length
-        return np.array([counted, *(words.matches(tokens) for words in self._lists)])
+        rules = tokens.rules
+        if rules not in self._lists:
+            self._lists[rules] = [WordList(self.positive, rules), WordList(self.negative, rules)]
+        return np.array([counted, *(words.matches(tokens) for words in self._lists[rules])])
 
-    def transform(self, tokens: Tokenized) -> Floats:
+    def transform(self, tokens: Tokens) -> Floats:
         return np.add.reduceat(self.by_token(tokens), tokens.offsets[:-1], axis=1).T

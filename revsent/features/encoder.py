@@ -13,7 +13,7 @@ import numpy as np
 
 from revsent.arrays import Floats
 from revsent.errors import RevsentError, import_extra, quoted
-from revsent.text.tokens import Tokenized
+from revsent.text.tokens import Tokens
 
 WINDOW = 128  # word pieces read at once; a longer review is the mean of its windows
 BATCH_PIECES = 512
@@ -130,7 +130,7 @@ class Encoder:
                 "its checksum differs. Pass --encoder with the original, or train again."
             )
 
-    def transform(self, tokens: Tokenized) -> Floats:
+    def transform(self, tokens: Tokens) -> Floats:
         path, pieces, checksum = _locate(self.name, False)
         self.check(self.name, checksum)
         if (network := _network(path, pieces)).width != self.width:

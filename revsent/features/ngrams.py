@@ -1,130 +1,157 @@
-"""Words and short phrases as columns.
-
-A term's value is its count over the square root of the review's length. In a sentence with `but`,
-what comes before it counts half.
-"""
+"""A vocabulary of words, stems and short phrases, as a model file lists it."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from revsent.arrays import Bools, Ints, Keys, covered
+from revsent.arrays import Bools, Ints, Keys, first_uses
+from revsent.features import terms
+from revsent.features.terms import NEGATED, TermIndex
 from revsent.linear.matrix import Matrix
-from revsent.text.keys import KeyTable, followed_by, keys_of, word_keys
-from revsent.text.sheet import MARGIN, SPACE
+from revsent.text.buffer import MARGIN, SPACE
+from revsent.text.grammar import GAP, grammar_of
+from revsent.text.markup import SCORES
+from revsent.text.rules import Rules
+from revsent.text.table import KeyTable
 from revsent.text.tokens import Tokens
 from revsent.text.unicode import UNSPACED
+from revsent.text.words import Words, followed_by, keys_of
+from revsent.texts import NEWLINE, Texts
 
-LONGEST_PHRASE = 3
-NEGATED = "not … "  # before a word, for that word within reach of any negator
-
-_NOT, _GAP = keys_of(NEGATED.split()).reshape(2, 1)
-_NEGATED_KEY = followed_by(_NOT, _GAP)
-# Terms with no letter that still say something: faces, and marks out of five or ten.
-_SIGNS = [":)", ":(", ";)", ":D", ":P", ":/", "<3"]
-_MARKS = followed_by(keys_of(["/", "/"]), keys_of(["5", "10"]))
+# Tokens with no letter that still say something: faces, and scores.
+_SIGNS = [":)", ":(", ";)", ":D", ":P", ":/", "<3", *SCORES]
+_SCORE_NAMES = {"<low>": "1/10", "<middling>": "5/10", "<high>": "10/10"}
+_GLANCE = 4  # tokens
+_MALFORMED = "a term is not 1 to 3 words, singly spaced"
 
 
 def as_phrase(term: str) -> str:
-    """A term as people write it: `not good`, `10/10`, and Chinese with no spaces."""
-    unspaced = rf"(?<={UNSPACED}) (?={UNSPACED})|(?<=\d) (?=/)|(?<=/) "
-    return re.sub(unspaced, "", term.replace(NEGATED, "not "))
+    """A term as people write it: `not good`, `10/10`, `wunderb…`, and Chinese with no spaces."""
+    term = term.replace(NEGATED, "not ").replace(f" {GAP}", GAP)
+    for name, example in _SCORE_NAMES.items():
+        term = term.replace(name, example)
+    return re.sub(rf"(?<={UNSPACED}) (?={UNSPACED})|(?<=\d) (?=/)|(?<=/) ", "", term)
 
 
-def negated_keys(words: Keys) -> Keys:
-    return followed_by(_NEGATED_KEY, words)
+def _split(names: Sequence[str]) -> tuple[Words, Ints, Ints]:
+    """The words of all the terms in one row, and where each term's first and last are."""
+    data = bytearray("\n".join([*names, ""]).encode() + bytes(MARGIN))
+    array = np.frombuffer(data, np.uint8)
+    gaps = (array[:-MARGIN] <= ord(" ")).nonzero()[0]
+    last = (array.take(gaps) == NEWLINE).nonzero()[0]
+    array[gaps] = SPACE
+    words = Words(data, np.append(0, gaps + 1))
+    if not 0 < len(last) == len(names) or not words.initials().all():
+        raise ValueError(_MALFORMED)
+    return words, np.append(0, last[:-1] + 1), last
 
 
-class TermIndex:
-    """From tokens to the sparse block of x, for terms known only by their keys."""
-
-    def __init__(self, keys: Keys, longest: int) -> None:
-        self.table, self.width, self.longest = KeyTable(keys), len(keys), longest
-
-    def transform(self, tokens: Tokens) -> Matrix:
-        """Each token has `longest` entries: for the word, the pair that ends in it, and so on.
-
-        No term holds an end token, so a phrase that runs from one text into the next finds none.
-        """
-        slots, phrases = self.longest, tokens.keys
-        keys = np.empty((len(tokens), slots), np.uint64)
-        keys[: slots - 1], keys[:, 0] = 0, phrases
-        if len(negated := tokens.negated()):
-            keys[negated, 0] = negated_keys(phrases.take(negated))
-        for slot in range(1, slots):
-            phrases = followed_by(phrases[:-1], tokens.keys[slot:], out=keys[slot:, slot])
-        columns = self.table.find(keys.ravel())
-
-        counts, (starts, ends) = (columns < self.width).view(np.uint8), tokens.conceded()
-        columns *= counts  # an unknown term adds 0 to column 0
-        if len(starts):  # counts are in halves, so that a byte holds them
-            counts *= 2 - covered(starts * slots, ends * slots, len(counts)).view(np.uint8)
-        else:
-            counts += counts
-        scale = 0.5 / np.sqrt(tokens.offsets[1:] - tokens.offsets[:-1])
-        return Matrix(counts, columns, tokens.offsets * slots, self.width, scale)
-
-    def tokens_of(self, tokens: Tokens, entries: Ints) -> tuple[Ints, Ints]:
-        """The first and last token of these entries. A negated word begins at its negator."""
-        last, slots = np.divmod(entries, self.longest)
-        negated, negators, begins = tokens.negated(), tokens.negators(), np.arange(len(tokens))
-        begins[negated] = negators[negators.searchsorted(negated) - 1]
-        return np.where(slots, last - slots, begins[last]), last
+def _kinds(keys: Keys, first: Ints, last: Ints) -> tuple[Ints, Ints]:
+    """The kind of each term, and where its first real word is."""
+    is_not, is_gap = keys == keys_of(["not", GAP])[:, None]
+    negated = (last - first >= 2) & is_not.take(first) & is_gap.take(first + 1, mode="clip")
+    first = first + 2 * negated
+    is_stem = (last > first) & is_gap.take(last)
+    extra = last - is_stem - first
+    if extra.max() > 2 or (extra[negated | is_stem] > 0).any():
+        raise ValueError(_MALFORMED)
+    return np.where(extra, terms.PAIR + extra - 1, negated + terms.STEM * is_stem), first
 
 
+@dataclass(frozen=True)
+class _Index:
+    words: KeyTable  # from a word's key to its id
+    terms: TermIndex
+    has_word: Bools  # by column, with one more for any column of another feature set
+
+
+@dataclass(frozen=True, eq=False)
 class Ngrams:
-    """A vocabulary: each term is one to three tokens, written with spaces between them."""
+    """Each term is one of `terms.PATTERNS`, in tokens as these rules spell them."""
 
-    kind = "ngrams"
+    names: Sequence[str]
+    rules: Rules
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = names
+    kind: ClassVar = "ngrams"
 
     def settings(self) -> dict[str, Any]:
         return {"vocabulary": self.names}
 
+    def check(self) -> None:
+        """Raises ValueError for a bad list of terms."""
+        self._index  # noqa: B018 - building it checks them
+
     @cached_property
-    def _parsed(self) -> tuple[TermIndex, Bools]:
-        """The terms' index, and which of them hold a word. Raises ValueError for a bad list."""
-        data = ("\n".join(self.names) + "\n").encode()
-        array = np.frombuffer(data + bytes(MARGIN), np.uint8).copy()
-        gaps = (array[: len(data)] <= ord(" ")).nonzero()[0]
-        last = (array.take(gaps) == ord("\n")).nonzero()[0]
-        array[gaps] = SPACE
-        edges = np.concatenate([[0], gaps + 1])
-        words = word_keys(array.tobytes(), edges)
-        initials = array.take(edges[:-1])
-        wordy = initials >= ord("a")
+    def _index(self) -> _Index:
+        words, first, last = _split(self.names)
+        keys = words.keys()
+        kinds, first = _kinds(keys, first, last)
 
-        first = np.concatenate([[0], last[:-1] + 1])
-        sizes = last - first + 1
-        if len(last) != len(self.names) or sizes.max() > LONGEST_PHRASE or not initials.all():
-            raise ValueError(f"a term is not 1 to {LONGEST_PHRASE} words, singly spaced")
-        keys, has_word = words.take(first), wordy.take(first)
-        for extra in range(1, sizes.max()):
-            longer = (sizes > extra).nonzero()[0]
+        everything = np.concatenate([grammar_of(self.rules).keys, keys])
+        distinct = everything[first_uses(everything) == np.arange(len(everything))]
+        if len(distinct) > terms.MOST_WORDS:
+            raise ValueError("it holds too many words")
+        table = KeyTable(distinct)
+        ids = table.find(keys).view(np.uint64)
+        is_telling = (words.initials() >= ord("a")) | np.isin(keys, keys_of(_SIGNS))
+
+        codes, has_word = ids.take(first), is_telling.take(first)
+        for extra in (1, 2):
+            longer = (terms.SIZES.take(kinds) > extra).nonzero()[0]
             following = first.take(longer) + extra
-            keys[longer] = followed_by(keys.take(longer), words.take(following))
-            has_word[longer] |= wordy.take(following)
-        if not np.diff(np.sort(keys)).all():
-            raise ValueError("a term occurs twice")
+            codes[longer] = followed_by(codes.take(longer), ids.take(following), terms.BASE)
+            has_word[longer] |= is_telling.take(following)
+        for kind in range(len(terms.PATTERNS)):
+            if not np.diff(np.sort(codes[kinds == kind])).all():
+                raise ValueError("a term occurs twice")
+        if not self.rules.read_scores:  # then `/ 10` is all that it knows of a score
+            has_word[[n for n, name in enumerate(self.names) if name in ("/ 5", "/ 10")]] = True
+        return _Index(table, TermIndex(len(distinct), kinds, codes), np.append(has_word, False))
 
-        negated = words.take(first + 1, mode="clip") == _GAP
-        sizes[negated] = 1  # it stands in a word's slot
-        index = TermIndex(keys, int(sizes.max()))
-        has_word = np.append(has_word, False)
-        has_word[index.table.find(np.concatenate([keys_of(_SIGNS), _MARKS]))] = True
-        has_word[-1] = False
-        return index, has_word
+    def tokenize(self, texts: Texts) -> Tokens:
+        tokens = Tokens(texts, self.rules, self._index.words)
+        if self.rules.unstretch and len(tokens.buffer.stretches):
+            tokens.unstretch(self._index.words)
+        return tokens
 
-    @property
-    def index(self) -> TermIndex:
-        return self._parsed[0]
+    def transform(self, tokens: Tokens) -> Matrix:
+        """The tokens must be from `tokenize`."""
+        index, stems = self._index, None
+        if index.terms.has_stems:
+            stems = index.words.find(tokens.words.stem_keys(self.rules.stem_bytes))
+        return index.terms.transform(tokens, stems)
+
+    def tokens_of(self, tokens: Tokens, entries: Ints) -> tuple[Ints, Ints]:
+        """The first and last token of these entries of `transform`'s matrix."""
+        return self._index.terms.tokens_of(tokens, entries)
+
+    def knows(self, words: Keys) -> Bools:
+        """Which of these words are terms by themselves."""
+        index = self._index
+        known: Bools = index.terms.columns[terms.WORD].take(index.words.find(words)) < len(
+            self.names
+        )
+        return known
 
     def recognise(self, x: Matrix) -> Bools:
         """Which rows hold a known word. Punctuation, numbers and addresses alone are not enough."""
-        words = self._parsed[1].take(x.indices, mode="clip") & (x.data != 0)
-        return np.logical_or.reduceat(words, x.indptr[:-1])
+        if len(x.data) < 1000:
+            return self._recognise_in_full(x)
+        # The first few words settle nearly every row, which saves a tenth of `predict`'s time.
+        first = x.indptr[:-1] + np.arange(_GLANCE)[:, None] * self._index.terms.slots
+        first = np.minimum(first, x.indptr[1:] - 1)
+        known: Bools = np.logical_or.reduce(self._are_words(x.indices[first], x.data[first]))
+        if not known.all():
+            known[~known] = self._recognise_in_full(x[~known])
+        return known
+
+    def _recognise_in_full(self, x: Matrix) -> Bools:
+        return np.logical_or.reduceat(self._are_words(x.indices, x.data), x.indptr[:-1])
+
+    def _are_words(self, columns: Ints, counts: Ints) -> Bools:
+        are_words: Bools = np.logical_and(self._index.has_word.take(columns, mode="clip"), counts)
+        return are_words

@@ -5,6 +5,7 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,16 @@ from revsent.errors import RevsentError
 from revsent.features import DenseSet, Features
 from revsent.features.counts import Counts
 from revsent.features.ngrams import Ngrams
+from revsent.io.migrations import migrate
 from revsent.io.read.streams import first_bytes
 from revsent.io.write.saving import check_output, save_atomically
 from revsent.linear.logistic import Linear
 from revsent.model import Model
 from revsent.options import FEATURE_SETS, MAX_CLASSES, MAX_MODEL_BYTES
+from revsent.text.grammar import grammar_of
+from revsent.text.rules import Rules
 
-FORMAT = 1
+FORMAT = 2
 LARGEST_WEIGHT = 1e100  # so that no sum of them overflows
 _NUMBER = (int, float)
 # What `training` may hold: a type, a list of one shape, or an object's shapes by key.
@@ -56,27 +60,28 @@ def _get(holder: dict[str, Any], key: str, shape: Any, default: Any = None) -> A
 
 
 def _numbers(document: dict[str, Any], key: str, shape: tuple[int, ...]) -> Floats:
-    nested: Any = _NUMBER
-    for _ in shape:
-        nested = [nested]
-    values = _get(document, key, nested)
-    ragged = len(shape) == 2 and set(map(len, values)) != {shape[1]}
-    if ragged or (array := np.array(values, float)).shape != shape:
+    values = _get(document, key, (_NUMBER, [_NUMBER], [(list,)])[len(shape)])
+    found: tuple[int, ...] = (len(values),) if shape else ()
+    if len(shape) == 2:
+        found = (len(values), *set(map(len, values)))
+        values = _get({key: list(chain.from_iterable(values))}, key, [_NUMBER])
+    if found != shape:
         raise ValueError(f'"{key}" must hold {" × ".join(map(str, shape))} numbers')
+    array = np.array(values, float).reshape(shape)
     if not np.abs(array).max() < LARGEST_WEIGHT:
         raise ValueError(f'"{key}" holds a number that is not finite')
     return array
 
 
-def _features(entries: list[dict[str, Any]]) -> Features:
+def _features(entries: list[dict[str, Any]], rules: Rules) -> Features:
     kinds = [_get(entry, "kind", (str,)) for entry in entries]
     if not kinds or kinds != [kind for kind in FEATURE_SETS if kind in kinds]:
         raise ValueError(f'"features" must be some of {", ".join(FEATURE_SETS)}, in that order')
     ngrams, dense = None, list[DenseSet]()
     for kind, entry in zip(kinds, entries, strict=True):
         if kind == Ngrams.kind:
-            ngrams = Ngrams(_get(entry, "vocabulary", [(str,)]))
-            ngrams.index  # noqa: B018 - building it checks the terms
+            ngrams = Ngrams(_get(entry, "vocabulary", [(str,)]), rules)
+            ngrams.check()
         elif kind == Counts.kind:
             positive, negative = (_get(entry, key, [(str,)]) for key in ("positive", "negative"))
             dense.append(Counts(positive, negative, _get(entry, "min_word_length", (int,), 1)))
@@ -87,7 +92,7 @@ def _features(entries: list[dict[str, Any]]) -> Features:
             if not 0 < (width := _get(entry, "width", (int,))) <= 1 << 16:
                 raise ValueError('"width" is out of range')
             dense.append(Encoder(name, checksum, width))
-    return Features(ngrams, tuple(dense))
+    return Features(rules, ngrams, tuple(dense))
 
 
 def _model(document: dict[str, Any]) -> Model:
@@ -95,7 +100,9 @@ def _model(document: dict[str, Any]) -> Model:
     if not 2 <= len(set(classes)) == len(classes) <= MAX_CLASSES:
         raise ValueError(f'"classes" must be 2 to {MAX_CLASSES} different names')
     "".join(classes).encode()  # refuses half a surrogate pair, which JSON can spell
-    features = _features(_get(document, "features", [(dict,)]))
+    rules = Rules.parse(_get(document, "rules", (dict,)))
+    grammar_of(rules)  # which checks their words
+    features = _features(_get(document, "features", [(dict,)]), rules)
     by_class = (len(classes),) if len(classes) > 2 else ()
     weights = _numbers(document, "weights", (features.width, *by_class))
     bias = _numbers(document, "bias", by_class)
@@ -131,10 +138,10 @@ def read_model(path: str) -> Model:
         if type(document) is not dict:
             raise ValueError("it is not a JSON object")
         version = _get(document, "format", (int,))
-        if version == FORMAT:
-            return _model(document)
-        if version < FORMAT:
+        if version < 1:
             raise ValueError(f"there is no format {version}")
+        if version <= FORMAT:
+            return _model(migrate(document))
     except (ValueError, OverflowError, RecursionError) as error:
         is_json = not isinstance(error, json.JSONDecodeError | UnicodeDecodeError | RecursionError)
         reason = error if is_json else "it is not JSON, or is cut short"
@@ -142,7 +149,7 @@ def read_model(path: str) -> Model:
             f"{path}: not a usable model: {reason}. Train it again, or choose another with -m."
         ) from None
     raise RevsentError(
-        f"{path}: it has format {version}, from a newer revsent; this one reads format {FORMAT}. "
+        f"{path}: it has format {version}, from a newer revsent; this one reads up to {FORMAT}. "
         "Upgrade revsent."
     )
 
@@ -165,6 +172,7 @@ def as_json(model: Model) -> bytes:
         "classes": model.classes,
         "training": model.training,
         "bias": np.asarray(model.bias).tolist(),
+        "rules": model.features.rules.settings(),
         "features": [{"kind": each.kind, **each.settings()} for each in model.features.sets],
         "weights": model.weights,
     }
@@ -180,7 +188,7 @@ def check_replaceable(path: str, inputs: Iterable[str] = ()) -> None:
     if not os.path.exists(path):
         return
     head = first_bytes(path, 4096)
-    if head and not re.match(rb'\{\n  "format": 1,\n  "classes": .*\n  "training"', head):
+    if head and not re.match(rb'\{\n  "format": \d+,\n  "classes": .*\n  "training"', head):
         try:
             read_model(path)
         except RevsentError:

@@ -1,1 +1,2 @@
-"""From raw text to tokens: `cleaning` rewrites the bytes, `tokens` cuts and hashes them."""
+"""The one tokenizer: `cleaning` rewrites the bytes, `tokens` cuts them and numbers the words, and
+`grammar` finds negation and contrast. A language's `rules` are data that all three follow."""

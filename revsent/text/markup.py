@@ -1,16 +1,15 @@
-"""HTML, emoticons and contact details.
+"""HTML, emoticons, hashtags, scores such as 9/10, and contact details.
 
 NumPy finds the few places where one could be, and a pattern is tried only there.
 """
 
 import re
-from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Ints, ranges, rare
-from revsent.text.sheet import DROP, FOLD, SPACE, Sheet
+from revsent.arrays import Bools, Bytes, Ints, ranges
+from revsent.text.buffer import ALPHABET, CAPITAL_A, CASE_BIT, DROP, SMALL_A, SPACE, TextBuffer
 from revsent.texts import NEWLINE
 
 # What stands for each kind of match, and its pattern. In a pattern, \0 is a space.
@@ -36,15 +35,18 @@ _PATTERNS = {
     "<3": rb"<3+(?!\d|\0?(?:star|min|hour|day|week|month|year))",
 }
 _MARKUP = re.compile(b"|".join(b"(%s)" % pattern for pattern in _PATTERNS.values()))
+_SCORE = re.compile(  # not part of a date, and not "9 out of 10 times"
+    rb"(?<![\w/.$-])(\d\d?\d?(?:[.,]\d)?)(?:\0?/\0?|(?:\0stars?)?\0out\0of\0)(5|100?)"
+    rb"(?![\w/]|[.,:-]\d|\0(?:time|day|week|month|hour|min|year|people|of\b))(?:\0stars?\b)?"
+)
+SCORES = {"<low>": 0.45, "<middling>": 0.65, "<high>": float("inf")}  # each is below this share
 _ALPHANUMERIC = b"abcdefghijklmnopqrstuvwxyz0123456789"
-_HANDLE_BYTES = 32
-_ENTITY = re.compile(rb"&(?:amp;)?(#?\w{2,10};)")
+_NAME_BYTES = 32  # of a handle or a hashtag
 _ADDRESS_BYTES = _ALPHANUMERIC + b"._+-%" + bytes(range(0x80, 0xE0))
 
 # A match leaves one control byte, which the tokenizer reads as its name. A tag leaves a space.
-STAND_INS = {name: NEWLINE + n if name else SPACE for n, name in enumerate([*_PATTERNS, "<user>"])}
-_STAND_IN_OF_GROUP = np.array([SPACE, *STAND_INS.values()], np.uint8)
-_ADDRESSES = {list(_PATTERNS).index(name) + 1 for name in ("<url>", "<email>")}
+_NAMES = [*_PATTERNS, "<user>", *SCORES]
+STAND_INS = {name: NEWLINE + n if name else SPACE for n, name in enumerate(_NAMES)}
 
 
 def _openings() -> Bools:
@@ -63,24 +65,6 @@ def _openings() -> Bools:
 _OPENINGS = _openings()
 
 
-@lru_cache(1024)
-def _unescape(name: bytes) -> bytes:
-    import html  # its table of names is slow to load, and most text has no use for it
-
-    entity = "&" + name.decode()
-    char = html.unescape(entity)
-    return (char if len(char) == 1 else entity).encode().translate(FOLD)
-
-
-def decode_entities(sheet: Sheet) -> None:
-    """`&amp;` → `&`, also where it was escaped twice."""
-    place = -1
-    while (place := sheet.data.find(b"&", place + 1)) >= 0:  # far quicker than the pattern's search
-        if match := _ENTITY.match(sheet.data, place):
-            sheet.overwrite(*match.span(), _unescape(bytes(match[1])))
-    sheet.squeeze()
-
-
 def _long_number_starts(digits: Ints) -> Ints:
     """Of the digits' positions, those that have four more close behind and none just before."""
     dense = (digits[4:] - digits[:-4] <= 8).nonzero()[0]
@@ -88,22 +72,37 @@ def _long_number_starts(digits: Ints) -> Ints:
     return starts.compress(starts - digits.take(dense - 1) != 1)
 
 
-def _candidates(sheet: Sheet, marks: Ints) -> Ints:
-    array = sheet.array
+def _candidates(buffer: TextBuffer, marks: Ints, digits: Ints) -> Ints:
+    array = buffer.array
     first = array.take(marks)
     opening = _OPENINGS.take(first.astype(np.intp) << 8 | array[1:].take(marks))
-    if len(dots := ((first == ord(".")) & ~opening).nonzero()[0]):
-        opening[dots] = sheet.strings(3)[marks[dots] - 3] == b"www"
+    dots = ((first == ord(".")) & ~opening).nonzero()[0]
+    if len(dots):
+        opening[dots] = buffer.windows(3)[marks[dots] - 3] == b"www"
     places = marks[opening]
-    if len(digits := marks[first - ord("0") < 10]) >= 5:
-        places = np.concatenate([places, _long_number_starts(digits)])
-    return places
+    if len(digits) < 5:
+        return places
+    return np.sort(np.concatenate([places, _long_number_starts(digits)]))
 
 
-def blank_line_breaks(sheet: Sheet) -> None:
+def blank_line_breaks(buffer: TextBuffer) -> None:
     """Blank `<br />` ahead of the rest, since it is often as common as all of it together."""
-    places, windows = rare(sheet.array == ord("<")), sheet.strings(6)
+    places = (buffer.array == ord("<")).nonzero()[0]
+    windows = buffer.windows(6)
     windows[places.compress(windows[places] == b"<br\0/>")] = b""
+
+
+def part_hashtags(buffer: TextBuffer, raw: Bytes) -> None:
+    """Put back the capitals that begin the later words of a hashtag: `#neverAgain`, `#iHateIt`."""
+    signs = (raw == ord("#")).nonzero()[0]
+    places = signs[:, None] + np.arange(1, _NAME_BYTES)
+    written = raw.take(places, mode="clip")
+    capital = written - CAPITAL_A < ALPHABET
+    small = written - SMALL_A < ALPHABET
+    inside = np.logical_and.accumulate(capital | small, axis=1)
+    begins = (capital & inside)[:, 1:-1] & (small[:, :-2] | small[:, 2:])
+    buffer.array[places[:, 1:-1][begins]] ^= CASE_BIT
+    buffer.has_capitals = bool(begins.any())
 
 
 def _in_handle(array: Bytes) -> Bools:
@@ -113,45 +112,61 @@ def _in_handle(array: Bytes) -> Bools:
     return wordy
 
 
-def _replace_handles(sheet: Sheet, signs: Ints) -> None:
+def _replace_handles(buffer: TextBuffer, signs: Ints) -> None:
     """`@name` and `@first.last`. Tweets have too many to try a pattern at each."""
-    array = sheet.array
+    array = buffer.array
     before = array.take(signs - 1)
     after_symbol = (before >= 0x80) & (array.take(signs - 2) < 0xC0)  # its last of 3 or 4 bytes
     begins = after_symbol | ~(_in_handle(before) | (before == ord("/")))  # else it is in an address
     signs = signs[begins & _in_handle(array.take(signs + 1))]
     if not len(signs):
         return
-    following = sheet.bytes_at(signs + 1, _HANDLE_BYTES)
+    following = buffer.bytes_at(signs + 1, _NAME_BYTES)
     inside = _in_handle(following)
     inside[:, :-1] |= (following[:, :-1] == ord(".")) & inside[:, 1:]
     inside[:, -1] = False
     ends = signs + 1 + inside.argmin(axis=1)
     ends += array.take(ends) & 0xC0 == 0x80  # an overlong one is not cut inside a letter
-    _leave(array, signs, ends, STAND_INS["<user>"])
+    array[ranges(signs, ends)] = DROP
+    array[signs] = STAND_INS["<user>"]
 
 
-def _leave(array: Bytes, starts: Ints, ends: Ints, stand_ins: Bytes | int) -> None:
-    array[ranges(starts, ends)] = DROP
-    array[starts] = stand_ins
+def _replace_scores(buffer: TextBuffer, digits: Ints) -> None:
+    """`2/10` and `4.5 out of 5 stars`, as one of SCORES."""
+    following = buffer.windows(2)[digits + 1]
+    is_last = (following == b"\0o") | (following == b"\0s") | (following == b"\0/")
+    is_last |= buffer.array.take(digits + 1) == ord("/")
+    for last in digits[is_last].tolist():
+        match = _SCORE.search(buffer.data, max(last - 4, 0), last + 36)
+        if not match or match.end(1) != last + 1:
+            continue
+        share = float(match[1].replace(b",", b".")) / int(match[2])
+        if share <= 1.2:  # 11/10 is praise, and 24/5 is not a score
+            name = next(name for name, limit in SCORES.items() if share < limit)
+            buffer.overwrite(*match.span(), bytes([STAND_INS[name]]))
 
 
-def replace_markup(sheet: Sheet, marks: Ints) -> None:
-    """Blank tags, and leave stand-ins for emoticons and contact details."""
-    if b"@" in sheet.data:
-        _replace_handles(sheet, marks.compress(sheet.array.take(marks) == ord("@")))
-    places = _candidates(sheet, marks)
-    if not len(places):
-        return
-    data, found, reached = sheet.data, list[int](), 0
-    for place in np.sort(places).tolist():
-        if place >= reached and (match := _MARKUP.match(data, place)):
-            if match.lastindex in _ADDRESSES:  # found at its @ or dot, so it began earlier
-                before = data[max(reached, place - 80) : place]
-                place -= len(before) - len(before.rstrip(_ADDRESS_BYTES))
-                while data[place] & 0xC0 == 0x80:
-                    place += 1
-            reached = match.end()
-            found += (place, reached, match.lastindex or 0)
-    starts, ends, groups = np.array(found, np.intp).reshape(-1, 3).T
-    _leave(sheet.array, starts, ends, _STAND_IN_OF_GROUP[groups])
+def _replace_patterns(buffer: TextBuffer, places: Ints) -> None:
+    data, reached = buffer.data, 0
+    for place in places.tolist():
+        match = _MARKUP.match(data, place) if place >= reached else None
+        if not match or not match.lastindex:
+            continue
+        name = _NAMES[match.lastindex - 1]
+        if name in ("<url>", "<email>"):  # found at its @ or dot, so it began earlier
+            before = data[max(reached, place - 80) : place]
+            place -= len(before) - len(before.rstrip(_ADDRESS_BYTES))
+            while data[place] & 0xC0 == 0x80:
+                place += 1
+        reached = match.end()
+        data[place:reached] = bytes([STAND_INS[name]]).ljust(reached - place, b"\xff")
+
+
+def replace_markup(buffer: TextBuffer, marks: Ints, read_scores: bool) -> None:
+    """Blank tags, and leave stand-ins for emoticons, scores and contact details."""
+    if b"@" in buffer.data:
+        _replace_handles(buffer, marks.compress(buffer.array.take(marks) == ord("@")))
+    digits = marks[buffer.array.take(marks) - ord("0") < 10]
+    _replace_patterns(buffer, _candidates(buffer, marks, digits))
+    if read_scores and len(digits) > 1:
+        _replace_scores(buffer, digits)

@@ -1,90 +1,106 @@
-"""The one tokenizer. Python never loops over words."""
+"""The one tokenizer: from a batch of texts to a row of words, each with a key and an id."""
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Floats, Ints, Keys, offsets_of, ranges, scramble
-from revsent.text import grammar
+from revsent.arrays import Bools, Floats, Ints, Keys, offsets_of, scramble
+from revsent.text.buffer import ALPHABET, CAPITAL_A, CASE_BIT, MARGIN, SPACE, TextBuffer
 from revsent.text.cleaning import APOSTROPHE, clean, is_alphanumeric
-from revsent.text.keys import WORD_BYTES, followed_by, word_keys
-from revsent.text.sheet import MARGIN, SPACE
-from revsent.text.unicode import solo_characters
+from revsent.text.grammar import Clauses, grammar_of
+from revsent.text.rules import Rules
+from revsent.text.table import KeyTable
+from revsent.text.unicode import solo_characters, vowel_signs
+from revsent.text.words import WORD_BYTES, Words, followed_by, keys_of
 from revsent.texts import Texts
 
-NEGATION_REACH = 4  # words; a longer reach gained nothing on sources left out of training
+_MOST_SPELLINGS = 16  # of a stretched word
 _SAMPLED = 48  # tokens of a text
 
 
-def token_edges(array: Bytes, has_solo: bool) -> Ints:
-    """Where each token starts, and then where the last one ends.
-
-    array   n o t · b a d ! ⏎
-    edges   0       4     7 8 9
-    """
+def cut_words(buffer: TextBuffer, rules: Rules) -> Words:
+    """A token starts at each byte that is not a space and does not go on with a word."""
+    array = buffer.array
     in_word = is_alphanumeric(array)
     in_word |= array == APOSTROPHE
     starts: Bools = array != SPACE
     starts[1:] ^= in_word[1:] & in_word[:-1]
-    if has_solo:
+    if buffer.has_capitals:
+        capitals = (array - CAPITAL_A < ALPHABET).nonzero()[0]
+        starts[capitals] = True
+        array[capitals] |= CASE_BIT
+    if buffer.has_solo:
         solo_starts, solo_ends = solo_characters(array)
         starts[solo_ends] = array.take(solo_ends)
         starts[solo_starts] = True
+        if rules.join_vowel_signs:
+            starts[vowel_signs(array, solo_starts)] = False
     starts[-MARGIN] = True
-    return starts.nonzero()[0]
+    return Words(buffer.data, starts.nonzero()[0])
 
 
-def spelled(letters: Bytes) -> list[str]:
-    """Rows of `Tokenized.letters`, as a vocabulary writes them."""
-    padded = letters.view(f"S{WORD_BYTES}").ravel().tolist()
-    words = b"\0".join([*padded, b""]).decode(errors="ignore").split("\0")[:-1]
-    return list(map(grammar.SPELLINGS.get, words, words))
+class Tokens(Clauses):
+    """A batch's words. `keys` are hashes of their spellings, and `ids` number the known ones."""
 
+    def __init__(self, texts: Texts, rules: Rules, known: KeyTable | None = None) -> None:
+        """`known` gives ids, and begins with the grammar's words. Others get `known.absent`."""
+        grammar = grammar_of(rules)
+        self.texts, self.rules = texts, rules
+        self.buffer = clean(texts, rules)
+        self.words = cut_words(self.buffer, rules)
+        self.keys = self.words.keys()
+        ids = (known or grammar.table).find(self.keys)
+        super().__init__(ids, grammar, grammar.respell(self.keys, ids))
 
-class Tokens:
-    """The tokens of a batch of texts, in one row. Each text closes with an end token.
+    def unstretch(self, known: KeyTable) -> None:
+        """Look up again the stretched words that are unknown: `baad` as `bad`."""
+        stretches, edges = self.buffer.stretches, self.words.edges
+        owners = edges.searchsorted(stretches, "right") - 1
+        unknown = self.ids.take(owners) == known.absent
+        spellings: dict[int, list[bytes]] = {}  # each stretch may stand for one letter or two
+        for owner, place in zip(owners[unknown].tolist(), stretches[unknown].tolist(), strict=True):
+            start, end = edges[owner : owner + 2].tolist()
+            forms = spellings.setdefault(owner, [bytes(self.buffer.data[start:end])])
+            if len(forms) < _MOST_SPELLINGS and end - start <= WORD_BYTES:
+                at = place - start
+                forms += [form[:at] + b"\0" + form[at + 1 :] for form in forms]
+        if not spellings:
+            return
+        words = [
+            form.replace(b"\0", b"").decode() for forms in spellings.values() for form in forms
+        ]
+        firsts = offsets_of(np.array(list(map(len, spellings.values()))))[:-1]
+        self.ids[list(spellings)] = np.minimum.reduceat(known.find(keys_of(words)), firsts)
 
-    text     not  bad  !  ⏎  fine  ⏎
-    keys      k    k   k  k   k    k
-    offsets   0               4       6
-    """
+    def is_word(self) -> Bools:
+        """Which tokens are words, numbers or emoji, and not punctuation, stand-ins or ends."""
+        return is_alphanumeric(self.words.initials())
 
-    def __init__(self, keys: Keys) -> None:
-        self.keys = keys
-        self.marks, self.roles = grammar.read_grammar(keys)
-        ends = self.marks.compress(self.roles == grammar.TEXT_END)
-        self.offsets = np.zeros(len(ends) + 1, np.intp)
-        self.offsets[1:] = ends + 1
+    def spelled(self, positions: Ints) -> list[str]:
+        """These tokens, as a vocabulary writes them."""
+        usual, ids = self.grammar.words, self.ids[positions].tolist()
+        words = zip(self.words.spelled(positions), ids, strict=True)
+        return [usual[number] if number < len(usual) else word for word, number in words]
 
-    def __len__(self) -> int:
-        return len(self.keys)
+    def characters(self) -> Ints:
+        """The length of each token."""
+        array = self.buffer.array
+        begins_character = (array != SPACE) & (array & 0xC0 != 0x80)
+        return np.add.reduceat(begins_character, self.words.edges[:-1], dtype=np.int32)
 
-    def negators(self) -> Ints:
-        return self.marks.compress(self.roles == grammar.NEGATOR)
-
-    def negated(self) -> Ints:
-        """The words within reach of a negator, up to the next pause."""
-        negators: Ints = (self.roles == grammar.NEGATOR).nonzero()[0]
-        if not len(negators):
-            return negators
-        starts = self.marks.take(negators) + 1
-        return ranges(starts, np.minimum(self.marks.take(negators + 1), starts + NEGATION_REACH))
-
-    def conceded(self) -> tuple[Ints, Ints]:
-        """The ranges from the start of a sentence to its last `but`."""
-        kept = (self.roles <= grammar.CONTRAST).nonzero()[0]
-        is_contrast = self.roles.take(kept) == grammar.CONTRAST
-        last = (is_contrast[:-1] > is_contrast[1:]).nonzero()[0]
-        if not len(last):
-            return last, last
-        before = (is_contrast[:-1] < is_contrast[1:]).nonzero()[0]
-        starts = self.marks.take(kept.take(before)) + 1
-        if is_contrast[0]:
-            starts = np.concatenate([[0], starts])
-        return starts, self.marks.take(kept.take(last))
+    def spans(self) -> tuple[Ints, Ints]:
+        """Where each token starts and ends in the raw text, in characters."""
+        inked = offsets_of(self.buffer.array.astype(bool))
+        starts = self.words.edges[:-1]
+        ends = starts + np.diff(inked[self.words.edges])
+        starts, ends = self.buffer.origin(starts), self.buffer.origin(ends)
+        if self.texts.data.isascii():
+            return starts, ends
+        characters = offsets_of(self.texts.array & 0xC0 != 0x80)
+        return characters[starts + 1] - 1, characters[ends]
 
     def fingerprints(self) -> Keys:
         """A key for each text, shared by texts that differ only in case, spacing or markup."""
-        pairs = np.roll(self.keys, 1)  # before a text's first word there is always an end token
-        scramble(followed_by(pairs, self.keys, out=pairs))
+        previous = np.roll(self.keys, 1)  # before a text's first word there is always an end token
+        pairs = scramble(followed_by(previous, self.keys), scratch=previous)
         return scramble(np.add.reduceat(pairs, self.offsets[:-1]))
 
     def variety(self) -> Floats:
@@ -93,47 +109,10 @@ class Tokens:
         An even sample of a text's tokens tells: in real prose, most of them differ.
         """
         lengths = np.diff(self.offsets)
-        variety, rows = np.ones(len(lengths)), np.flatnonzero(lengths >= _SAMPLED // 3)
+        rows = np.flatnonzero(lengths >= _SAMPLED // 3)
         places = self.offsets[rows, None] + lengths[rows, None] * np.arange(_SAMPLED) // _SAMPLED
         distinct = 1 + np.count_nonzero(np.diff(np.sort(self.keys.take(places))), axis=1)
         repeats = distinct < 0.45 * np.minimum(lengths[rows], _SAMPLED)
+        variety = np.ones(len(lengths))
         variety[rows[repeats]] = (distinct / lengths[rows])[repeats]
         return variety
-
-
-class Tokenized(Tokens):
-    """Tokens that still know the text they were cut from."""
-
-    def __init__(self, texts: Texts) -> None:
-        self.texts = texts
-        self.sheet = sheet = clean(texts)
-        self.edges = token_edges(sheet.array, sheet.has_solo)
-        super().__init__(word_keys(sheet.data, self.edges))
-
-    def is_word(self) -> Bools:
-        """Which tokens are words, numbers or emoji, and not punctuation, stand-ins or ends."""
-        return is_alphanumeric(self.sheet.array.take(self.edges[:-1]))
-
-    def characters(self) -> Ints:
-        """The length of each token."""
-        array = self.sheet.array
-        begins_character = (array != 0) & (array & 0xC0 != 0x80)
-        return np.add.reduceat(begins_character, self.edges[:-1], dtype=np.int32)
-
-    def letters(self, positions: Ints) -> Bytes:
-        """The tokens at these positions, filled out with zeros: (n_positions, WORD_BYTES)."""
-        starts = self.edges[positions]
-        inside = np.arange(WORD_BYTES) < (self.edges[positions + 1] - starts)[:, None]
-        letters: Bytes = self.sheet.bytes_at(starts, WORD_BYTES) * inside
-        return letters
-
-    def spans(self) -> tuple[Ints, Ints]:
-        """Where each token starts and ends in the raw text, in characters."""
-        inked = offsets_of(self.sheet.array.astype(bool))
-        starts = self.edges[:-1]
-        ends = starts + np.diff(inked[self.edges])
-        starts, ends = self.sheet.origin(starts), self.sheet.origin(ends)
-        if self.texts.data.isascii():
-            return starts, ends
-        characters = offsets_of(self.texts.array & 0xC0 != 0x80)
-        return characters[starts + 1] - 1, characters[ends]

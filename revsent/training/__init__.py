@@ -15,6 +15,7 @@ from revsent.linear.logistic import Linear, probabilities
 from revsent.model import Model
 from revsent.options import SCRATCH, Training
 from revsent.reviews import Reviews
+from revsent.text.rules import rules_for
 from revsent.training.dataset import Dataset, Progress, prepare
 from revsent.training.fit import Fit
 from revsent.training.start import Origin, Unsuitable, add, start_from
@@ -30,9 +31,11 @@ def _assemble(classes: tuple[str, ...], data: Dataset, fit: Fit, prune: bool) ->
     kept: Ints = np.arange(terms)
     if data.vocabulary and prune:
         kept = data.vocabulary.strongest(weights[:terms], MOST_KEPT * 2 // max(weights.shape[1], 2))
-    ngrams = Ngrams(data.vocabulary.spell(kept)) if data.vocabulary else None
+    ngrams = Ngrams(data.vocabulary.spell(kept), data.rules) if data.vocabulary else None
     weights = np.asfortranarray(np.vstack([weights[kept], weights[terms:]]))
-    return Model(classes, Features(ngrams, data.dense), Linear(weights, fit.linear.bias))
+    return Model(
+        classes, Features(data.rules, ngrams, data.dense), Linear(weights, fit.linear.bias)
+    )
 
 
 def _held_out(data: Dataset, fit: Fit, n_classes: int) -> dict[str, Any]:
@@ -61,7 +64,8 @@ def train_model(
             f"{reviews.places.source}: every review is {quoted(reviews.classes[0])}, and training "
             "needs at least two classes. Add reviews of another class, or check --label-column."
         )
-    data = prepare(reviews, ngrams, dense, options, jobs, progress)
+    rules = origin.model.features.rules if origin and origin.required else rules_for("en")
+    data = prepare(reviews, rules, ngrams, dense, options, jobs, progress)
     start, start_note = None, {"from": SCRATCH}
     if origin:
         try:

@@ -15,7 +15,7 @@ from revsent.options import Training
 from revsent.parallel import ordered_map
 from revsent.reviews import Reviews
 from revsent.text.corpus import Corpus, Numbering, Part
-from revsent.text.tokens import Tokenized
+from revsent.text.rules import Rules
 from revsent.texts import Texts
 
 # Is told the stage, the share of it that is done (if known) and the loss (if there is one).
@@ -38,6 +38,7 @@ class Dataset:
     folds: list[Bools]  # each marks the rows that it holds out
     vocabulary: Vocabulary | None
     dense: tuple[DenseSet, ...]
+    rules: Rules
 
     @property
     def held_out(self) -> Ints:
@@ -54,11 +55,11 @@ def read_corpus(
     texts: Texts, dense: Features, jobs: int | None, progress: Progress
 ) -> tuple[Corpus, Floats]:
     """The texts' tokens and their dense features, in one pass."""
-    numbering, blocks = Numbering(), list[Floats]()
+    numbering, blocks = Numbering(dense.rules), list[Floats]()
 
     def read(batch: Texts) -> tuple[Part, Floats]:
-        tokens = Tokenized(batch)
-        return numbering.begin(tokens), dense.transform_dense(tokens)
+        tokens, part = numbering.begin(batch)
+        return part, dense.transform_dense(tokens)
 
     def parts() -> Iterator[Part]:
         done = 0
@@ -98,13 +99,14 @@ def split(fingerprints: Keys, labels: Ints, validation: float | None) -> list[Bo
 
 def prepare(
     reviews: Reviews,
+    rules: Rules,
     ngrams: bool,
     dense: tuple[DenseSet, ...],
     options: Training,
     jobs: int | None,
     progress: Progress,
 ) -> Dataset:
-    corpus, block = read_corpus(reviews.texts, Features(None, dense), jobs, progress)
+    corpus, block = read_corpus(reviews.texts, Features(rules, None, dense), jobs, progress)
     order = shuffle(corpus.fingerprints, reviews.labels, block, options.seed)
     labels, fingerprints = reviews.labels[order], corpus.fingerprints[order]
     y = targets(labels, len(reviews.classes))
@@ -139,4 +141,5 @@ def prepare(
         folds,
         vocabulary,
         dense,
+        rules,
     )

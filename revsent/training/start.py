@@ -12,7 +12,6 @@ from revsent.features.ngrams import Ngrams
 from revsent.linear.logistic import Linear
 from revsent.model import Model
 from revsent.reviews import Reviews
-from revsent.text.tokens import Tokenized
 from revsent.texts import Texts
 from revsent.training.dataset import Dataset
 
@@ -59,9 +58,11 @@ def _with_classes(model: Model, classes: tuple[str, ...]) -> Model | None:
 
 def _known_share(model: Model, reviews: Reviews, data: Dataset) -> float:
     assert model.features.ngrams
-    tokens = Tokenized(Texts.of([reviews.texts[row][:1000] for row in data.order[:300]]))
-    words, index = tokens.keys[tokens.is_word()], model.features.ngrams.index
-    return np.count_nonzero(index.table.find(words) < index.width) / max(len(words), 1)
+    tokens = model.features.tokenize(
+        Texts.of([reviews.texts[row][:1000] for row in data.order[:300]])
+    )
+    known = model.features.ngrams.knows(tokens.keys[tokens.is_word()])
+    return np.count_nonzero(known) / max(len(known), 1)
 
 
 def start_from(origin: Origin, reviews: Reviews, data: Dataset, jobs: int | None) -> Start:
@@ -98,7 +99,9 @@ def add(model: Model, other: Model, share: float) -> Model:
     ]
     columns: dict[str, int] = {}
     places = [columns.setdefault(name, len(columns)) for name in names]
-    features = Features(Ngrams(list(columns)) if columns else None, mine.dense)
+    features = Features(
+        mine.rules, Ngrams(list(columns), mine.rules) if columns else None, mine.dense
+    )
     spans, used = features.columns(), 0
     weights = np.zeros((features.width, len(model.linear.bias)), order="F")
     for part, scale in ((other, share), (model, 1.0)):

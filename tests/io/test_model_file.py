@@ -2,6 +2,7 @@ import json
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +10,10 @@ from hypothesis import strategies as st
 import revsent
 from revsent import RevsentError
 from revsent.io import model_file
+from revsent.texts import Texts
 
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format1"
+RELEASED = json.loads((FORMAT_1 / "answers.json").read_text("utf-8"))
 TEXTS = ["Great film", "not good :(", "très 好 👍"]
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
@@ -46,6 +50,22 @@ def test_a_saved_model_opens_whole(texts, n_classes):
     assert loaded.predict(texts).scores.tolist() == model.predict(texts).scores.tolist()
 
 
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_released_model_opens_whole_and_is_saved_again_whole(name):
+    """Commit 80c22f4 saved these, and gave these answers."""
+    original = json.loads((FORMAT_1 / f"{name}.json").read_text("utf-8"))
+    revsent.save(revsent.load(FORMAT_1 / f"{name}.json"), "again.json")
+    answers, trained_on = RELEASED[name]["answers"], RELEASED[name]["trained_on"]
+    for model in map(revsent.load, [FORMAT_1 / f"{name}.json", "again.json"]):
+        predictions = model.predict([each["text"] for each in answers])
+        assert predictions.labels.tolist() == [each["label"] for each in answers]
+        expected = np.array([each["probabilities"] for each in answers])
+        assert predictions.probabilities == pytest.approx(expected, abs=1e-12)
+        assert model.training == original["training"]
+        fingerprints = model.features.tokenize(Texts.of(trained_on)).fingerprints()
+        assert model.seen.suspects(fingerprints)[0].all()
+
+
 def test_format_1_still_opens():
     Path("m.json").write_text(
         '{"format": 1, "classes": ["negative", "positive"], "bias": 0.5, "weights": [2, -4, 6],'
@@ -59,7 +79,10 @@ def test_format_1_still_opens():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "newer revsent"),
+        ({"format": 3}, "newer revsent"),
+        ({"format": 2}, '"rules" is missing'),
+        ({"format": 2, "rules": {"negators": 3}}, '"negators" is unknown or has the wrong type'),
+        ({"format": 2, "rules": {"spellings": {"a": [""]}}}, "empty word"),
         ({"format": "1"}, '"format" has the wrong type'),
         ({"weights": [1, 2]}, '"weights" must hold 3 numbers'),
         ({"weights": [1, "2", 3]}, '"weights" has the wrong type'),

@@ -1,0 +1,129 @@
+"""Which language a review is in, by two more logistic regressions, on hashed runs of bytes.
+
+The screen reads raw bytes and lets plain English through, which spares most reviews the chooser.
+The chooser reads the cleaned words at the start of each other review.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from revsent.arrays import Bools, Floats, Ints
+from revsent.text.buffer import CASE_BIT
+from revsent.text.rules import Rules
+from revsent.text.tokens import Tokens
+from revsent.texts import Texts
+
+LANGUAGES = {
+    "en": "English",
+    "es": "Spanish",
+    "de": "German",
+    "fr": "French",
+    "pt": "Portuguese",
+    "it": "Italian",
+    "nl": "Dutch",
+    "pl": "Polish",
+    "ru": "Russian",
+    "tr": "Turkish",
+    "ar": "Arabic",
+    "id": "Indonesian",
+    "zh": "Chinese",
+    "ja": "Japanese",
+    "ko": "Korean",
+}
+ENGLISH = "en"
+OTHER = len(LANGUAGES)  # the number of any language with no model
+
+BUCKETS = 1 << 16  # bucket 0 is for padding, and has no weight
+SCREEN_BYTES, SCREEN_STEP = 64, 2
+HEAD_BYTES, MOST_GRAMS, MOST_WORDS = 128, 72, 16
+
+_MULTIPLIER, _SHIFT = np.array(0x9E3779B1, np.uint32), np.array(16, np.uint32)
+_INSIDE = (np.arange(SCREEN_BYTES) < np.arange(SCREEN_BYTES + 1)[:, None]) * np.uint8(0xFF)
+_NO_RULES = Rules()
+
+
+def _buckets(grams: Ints) -> Ints:
+    """The top 16 bits of a product depend on all four bytes. Four zeros give bucket 0."""
+    buckets: Ints = grams * _MULTIPLIER
+    buckets >>= _SHIFT
+    return buckets
+
+
+def screen_features(texts: Texts) -> Ints:
+    """The buckets of every other run of four bytes at the start of each text: (n_runs, n_texts)."""
+    data = texts.data + bytes(SCREEN_BYTES)
+    windows = np.ndarray(len(texts.data), f"S{SCREEN_BYTES}", data, strides=1)
+    starts = texts.offsets[:-1]
+    heads = windows[starts].view(np.uint8).reshape(-1, SCREEN_BYTES)
+    heads |= CASE_BIT
+    heads &= _INSIDE.take(texts.offsets[1:] - starts, axis=0, mode="clip")
+    shape = (SCREEN_BYTES - 4) // SCREEN_STEP + 1, len(texts)
+    return _buckets(np.ndarray(shape, "<u4", heads, strides=(SCREEN_STEP, SCREEN_BYTES)))
+
+
+def _first_few(buckets: Ints, offsets: Ints, most: int) -> Ints:
+    """The first buckets of each text, filled out with zeros: (most, n_texts)."""
+    places = offsets[:-1] + np.arange(most)[:, None]
+    places[places >= offsets[1:]] = len(buckets)
+    return np.append(buckets, buckets.dtype.type(0)).take(places)
+
+
+def chooser_features(texts: Texts) -> Ints:
+    """The buckets of each text's first words, and of runs of four bytes in them: (n, n_texts).
+
+    No run crosses from one word into the next, so spacing and punctuation do not matter.
+    """
+    tokens = Tokens(texts.heads(HEAD_BYTES), _NO_RULES)
+    array = tokens.buffer.array
+    letters = np.append(np.uint8(0), array * (array >= ord("a")))  # a space before the first word
+    fours = np.ndarray(len(letters) - 3, "<u4", letters, strides=1)
+    first, second = letters[1:-2], letters[2:-1]  # the middle two bytes of each run
+    starts = ((first > 0) & (second > 0) & (first & 0xC0 != 0x80)).nonzero()[0]
+    text_starts = tokens.words.edges.take(tokens.offsets)
+    grams = _first_few(_buckets(fours[starts]), starts.searchsorted(text_starts), MOST_GRAMS)
+
+    words = (tokens.words.initials() >= ord("a")).nonzero()[0]
+    buckets = _buckets(tokens.keys.take(words).astype(np.uint32))
+    return np.vstack([grams, _first_few(buckets, words.searchsorted(tokens.offsets), MOST_WORDS)])
+
+
+def feature_scale(features: Ints) -> Floats:
+    """A bucket's value is its count over the square root of how many the text has, as a term's."""
+    scale: Floats = 1 / np.sqrt(np.count_nonzero(features, axis=0) + 1)
+    return scale
+
+
+@dataclass(frozen=True)
+class Screen:
+    """English against the rest. The bias holds back all that is doubtful."""
+
+    weights: Floats  # (BUCKETS,)
+    bias: float
+
+    def is_english(self, texts: Texts) -> Bools:
+        z = self.weights.take(screen_features(texts), mode="wrap").sum(axis=0)
+        is_english: Bools = z > -self.bias
+        return is_english
+
+
+@dataclass(frozen=True)
+class Chooser:
+    """Its classes are LANGUAGES, and then groups of others. The bias leans to English."""
+
+    weights: Ints  # (BUCKETS, n_classes), in whole units, so that a row fits in one cache line
+    unit: float
+    bias: Floats  # (n_classes,)
+
+    def scores(self, texts: Texts) -> Floats:
+        features = chooser_features(texts)
+        totals = np.zeros((len(texts), len(self.bias)), np.int16)
+        for buckets in np.array_split(features, 1 + features.size // 30_000):  # to stay in cache
+            totals += self.weights.take(buckets, axis=0).sum(axis=0, dtype=np.int16)
+        scores: Floats = totals * (self.unit * feature_scale(features))[:, None] + self.bias
+        return scores
+
+    def choose(self, texts: Texts) -> Ints:
+        """Each text's place in LANGUAGES, or OTHER."""
+        choices: Ints = np.minimum(self.scores(texts).argmax(axis=1), OTHER)
+        return choices
