@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, replace
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from revsent.builtin import model_for
-from revsent.errors import RevsentError, listed
+from revsent.errors import RevsentError, listed, option, quoted
 from revsent.features import DenseSet
 from revsent.features.counts import Counts
 from revsent.io.model_file import read_model, write_model
@@ -26,29 +27,6 @@ if TYPE_CHECKING:
 
 PathLike = str | os.PathLike[str]
 Column = str | Iterable[Any]  # a list, an iterator, an array, or a pandas, Polars or Arrow column
-
-
-class LabelOptions(TypedDict, total=False):
-    """As the command line's flags of the same names."""
-
-    positive: Any
-    negative: Any
-    scale: str | None
-
-
-class TrainOptions(LabelOptions, total=False):
-    classes: str
-    lexicon: PathLike | Sequence[PathLike]
-    min_word_length: int | None
-    encoder: PathLike | None
-    penalty: str | None
-    strength: float | None
-    solver: str
-    learning_rate: float | None
-    epochs: int | None
-    balance: bool
-    validation: float | None
-    seed: int
 
 
 def _load(path: str) -> Model:
@@ -67,7 +45,7 @@ def load(path: PathLike = BUILTIN, *, encoder: PathLike | None = None) -> Model:
 
     dense = model.features.dense
     if not (dense and isinstance(own := dense[-1], Encoder)):
-        raise RevsentError("--encoder: this model has no encoder. Leave the flag out.")
+        raise RevsentError(f"This model has no encoder. Leave {option('encoder')} out.")
     found = Encoder.fetch(os.fspath(encoder))
     own.check(found.name, found.checksum)
     return replace(model, features=replace(model.features, dense=(*dense[:-1], found)))
@@ -83,10 +61,15 @@ def _several(value: Any) -> list[Any]:
     return list(value) if many else [] if value is None else [value]
 
 
+def _labelling(classes: str, positive: Any, negative: Any, scale: str | None) -> Labelling:
+    sides = as_strings(_several(positive), "positive"), as_strings(_several(negative), "negative")
+    return Labelling(classes, tuple(sides[0]), tuple(sides[1]), scale)
+
+
 def _labelled(
     texts: Column | Reviews,
     labels: Column | None,
-    options: dict[str, Any],
+    labelling: Labelling,
     classes: tuple[str, ...] | None,
 ) -> Reviews:
     from revsent.io.labels.assign import label_reviews
@@ -100,24 +83,9 @@ def _labelled(
         raise RevsentError(
             f"There are {len(column):,} texts and {len(written):,} labels. Give one label a text."
         )
-    positive, negative = (
-        tuple(as_strings(_several(options.get(name)), name)) for name in ("positive", "negative")
-    )
-    labelling = Labelling(options.get("classes", "auto"), positive, negative, options.get("scale"))
     places = Places(["labels"], np.zeros(len(column), np.intp), np.arange(1, len(column) + 1))
     name = str(getattr(labels, "name", None) or "")
     return label_reviews(column, written, places, labelling, name, classes)
-
-
-def _plain(options: Mapping[str, Any], known: type) -> dict[str, Any]:
-    """The options that are set, with Python's numbers for NumPy's."""
-    if unknown := sorted(set(options) - set(known.__annotations__)):
-        raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
-    return {
-        name: value.item() if isinstance(value, np.generic) else value
-        for name, value in options.items()
-        if value is not None
-    }
 
 
 def make_counts(
@@ -128,64 +96,101 @@ def make_counts(
     return Counts(*read_lexicon(list(map(os.fspath, _several(lexicon)))), min_word_length or 1)
 
 
+def _feature_kinds(features: str | Sequence[str] | None, start: Model | None) -> set[str]:
+    usual = [each.kind for each in start.features.sets] if start else ["ngrams"]
+    kinds = set(map(str.strip, ",".join(_several(features) or usual).lower().split(",")))
+    if unknown := kinds - set(FEATURE_SETS):
+        raise RevsentError(
+            f"{option('features')}: {listed(sorted(unknown))} is not one of "
+            f"{', '.join(FEATURE_SETS)}."
+        )
+    return kinds
+
+
 def _dense_sets(
-    kinds: set[str], options: dict[str, Any], start: Model | None
+    kinds: set[str],
+    start: Model | None,
+    lexicon: PathLike | Sequence[PathLike] | None,
+    min_word_length: int | None,
+    encoder: PathLike | None,
 ) -> tuple[DenseSet, ...]:
     """The dense sets asked for, and any that the starting model has."""
     sets: dict[str, DenseSet] = {each.kind: each for each in start.features.dense} if start else {}
-    for kind, names in (("counts", ("lexicon", "min_word_length")), ("encoder", ("encoder",))):
-        for name in names:
-            if options.get(name) and (kind not in kinds or kind in sets):
-                reason = "cannot change the --from model's" if kind in sets else "needs --features"
-                raise RevsentError(f"--{name.replace('_', '-')} {reason} {kind}.")
+    for name, value, kind in (
+        ("lexicon", lexicon, "counts"),
+        ("min_word_length", min_word_length, "counts"),
+        ("encoder", encoder, "encoder"),
+    ):
+        if value and kind in sets:
+            raise RevsentError(f"{option(name)} cannot change the starting model's {kind}.")
+        if value and kind not in kinds:
+            raise RevsentError(f"{option(name)} needs {option('features', kind)}.")
     if "counts" in kinds - set(sets):
-        sets["counts"] = make_counts(options.get("lexicon", ()), options.get("min_word_length"))
+        sets["counts"] = make_counts(lexicon or (), min_word_length)
     if "encoder" in kinds - set(sets):
         from revsent.features.encoder import Encoder
 
-        sets["encoder"] = Encoder.fetch(os.fspath(options.get("encoder") or DEFAULT_ENCODER))
+        sets["encoder"] = Encoder.fetch(os.fspath(encoder or DEFAULT_ENCODER))
     return tuple(sets[kind] for kind in FEATURE_SETS if kind in sets)
+
+
+def fitter(
+    *,
+    start: Model | PathLike | None = None,
+    features: str | Sequence[str] | None = None,
+    lexicon: PathLike | Sequence[PathLike] | None = None,
+    min_word_length: int | None = None,
+    encoder: PathLike | None = None,
+    jobs: int | None = None,
+    progress: Progress = lambda *_: None,
+    **options: Any,
+) -> partial[Model]:
+    """`training.fit`, given the model, word lists and encoder that these keywords name."""
+    from revsent.training import fit
+    from revsent.training.start import Origin
+
+    given = {name: np.asarray(value).item() for name, value in options.items() if value is not None}
+    training = Training(**given)
+    origin, earlier = None, None
+    if start is not None and start != SCRATCH:
+        earlier = start if isinstance(start, Model) else load(start)
+        origin = Origin(earlier, BUILTIN if start == BUILTIN else "model", required=True)
+    kinds = _feature_kinds(features, earlier)
+    if start is None and "ngrams" in kinds and not training.by_the_book:
+        origin = Origin(load(), BUILTIN, required=False)
+    return partial(
+        fit,
+        options=training,
+        ngrams="ngrams" in kinds,
+        dense=_dense_sets(kinds, earlier, lexicon, min_word_length, encoder),
+        origin=origin,
+        jobs=jobs,
+        progress=progress,
+    )
 
 
 def train(
     texts: Column | Reviews,
     labels: Column | None = None,
     *,
-    features: str | Sequence[str] | None = None,
-    start: Model | PathLike | None = None,
-    jobs: int | None = None,
-    progress: Progress = lambda *_: None,
-    **options: Unpack[TrainOptions],
+    classes: str = "auto",
+    positive: Any = None,
+    negative: Any = None,
+    scale: str | None = None,
+    **options: Any,
 ) -> Model:
     """Train a model. Rows with no text or no label are left out.
 
-    `features` is some of "ngrams" (the default), "counts" and "encoder". `start` is "builtin",
-    "scratch", a model or its path; by default it is the built-in model where that helps.
+    The keywords are the flags of `revsent train`, with `start` for `--from`.
     """
-    from revsent.training import train_model
-    from revsent.training.start import Origin
-
-    given = _plain(options, TrainOptions)
-    settings = Training(
-        **{each.name: given[each.name] for each in fields(Training) if each.name in given}
-    )
-    origin, earlier = None, None
-    if start is not None and start != SCRATCH:
-        earlier = start if isinstance(start, Model) else load(start)
-        origin = Origin(earlier, BUILTIN if start == BUILTIN else "model", required=True)
-    usual = [each.kind for each in earlier.features.sets] if earlier else ["ngrams"]
-    kinds = {
-        kind.strip().lower() for entry in _several(features) or usual for kind in entry.split(",")
-    }
-    if unknown := kinds - set(FEATURE_SETS):
+    fit = fitter(**options)
+    reviews = _labelled(texts, labels, _labelling(classes, positive, negative, scale), None)
+    if len(reviews.classes) < 2:
         raise RevsentError(
-            f"--features: {listed(sorted(unknown))} is not one of {', '.join(FEATURE_SETS)}."
+            f"{reviews.places.source}: every review is {quoted(reviews.classes[0])}, and training "
+            "needs at least two classes. Add reviews of another class, or check the labels."
         )
-    if start is None and "ngrams" in kinds and not settings.penalty and not settings.by_the_book:
-        origin = Origin(load(), BUILTIN, required=False)
-    reviews = _labelled(texts, labels, given, None)
-    dense = _dense_sets(kinds, given, earlier)
-    return train_model(reviews, "ngrams" in kinds, dense, origin, settings, jobs, progress)
+    return fit(reviews.texts, reviews.labels, classes=reviews.classes)
 
 
 def evaluate(
@@ -194,13 +199,15 @@ def evaluate(
     labels: Column | None = None,
     *,
     mistakes: int = 0,
+    positive: Any = None,
+    negative: Any = None,
+    scale: str | None = None,
     jobs: int | None = None,
-    **options: Unpack[LabelOptions],
 ) -> Evaluation:
     """Measure a model on labelled reviews. `mistakes` is how many errors to explain."""
     from revsent.analysis.evaluate import evaluate
 
-    reviews = _labelled(texts, labels, _plain(options, LabelOptions), model.classes)
+    reviews = _labelled(texts, labels, _labelling("auto", positive, negative, scale), model.classes)
     return evaluate(model, reviews, mistakes, jobs)
 
 

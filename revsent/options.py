@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from math import inf
 
-from revsent.errors import RevsentError
+from revsent.errors import RevsentError, option
 
 BATCH_BYTES = 768 << 10  # big enough to spread the cost of a NumPy call, small enough for the cache
 
@@ -94,22 +95,33 @@ class Training:
     balance: bool = False
     validation: float | None = None
     seed: int = 0
+    max_ngram: int = 3  # tokens in a term
+    max_terms: int | None = None  # that the default fit keeps
 
     def __post_init__(self) -> None:
+        for name in ("epochs", "seed", "max_ngram", "max_terms"):
+            if not isinstance(getattr(self, name), int | None):
+                raise RevsentError(f"{option(name)} must be a whole number.")
+        for name in ("strength", "learning_rate", "validation"):
+            if not isinstance(getattr(self, name), int | float | None):
+                raise RevsentError(f"{option(name)} must be a number.")
         rate, strength, share = self.learning_rate, self.strength, self.validation
-        whole = type(self.seed + (self.epochs or 0)) is int
         rules = {
-            "--penalty must be l2, l1 or none": self.penalty in (None, *Penalty),
-            "--solver must be auto or gd": self.solver in tuple(Solver),
-            "--strength must be a number, 0 or more": strength is None or 0 <= strength < 1e30,
-            "--penalty none takes no --strength": not (self.penalty == Penalty.NONE and strength),
-            "--learning-rate must be a number above 0": rate is None or 0 < rate < float("inf"),
-            "--epochs must be 1 or more": self.epochs is None or self.epochs >= 1,
-            "--seed and --epochs must be whole numbers": whole,
-            "--learning-rate and --epochs need --solver gd": (
+            f"{option('penalty')} must be l2, l1 or none": self.penalty in (None, *Penalty),
+            f"{option('solver')} must be auto or gd": self.solver in tuple(Solver),
+            f"{option('strength')} must be a number, 0 or more": 0 <= (strength or 0) < 1e30,
+            f"{option('penalty', 'none')} takes no {option('strength')}": (
+                self.penalty != Penalty.NONE or not strength
+            ),
+            f"{option('learning_rate')} must be a number above 0": rate is None or 0 < rate < inf,
+            f"{option('epochs')} must be 1 or more": self.epochs is None or self.epochs >= 1,
+            f"{option('learning_rate')} and {option('epochs')} need {option('solver', 'gd')}": (
                 self.solver == Solver.GD or (rate is None and self.epochs is None)
             ),
-            "--validation must be at least 0 and below 1": share is None or 0 <= share < 1,
+            f"{option('validation')} must be at least 0 and below 1": 0 <= (share or 0) < 1,
+            f"{option('max_ngram')} must be 2 or 3": self.max_ngram in (2, 3),
+            f"{option('max_terms')} must be 1 or more": self.max_terms is None
+            or self.max_terms > 0,
         }
         for rule, holds in rules.items():
             if not holds:
@@ -118,5 +130,5 @@ class Training:
     @property
     def by_the_book(self) -> bool:
         """Whether the stated loss is minimised as it stands, with no rescaling or calibration."""
-        chosen = self.strength is not None or self.penalty in (Penalty.L1, Penalty.NONE)
+        chosen = self.strength is not None or self.penalty is not None
         return chosen or self.solver == Solver.GD

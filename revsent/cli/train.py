@@ -1,34 +1,10 @@
 import sys
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from revsent.cli import shared
 from revsent.cli.shared import DEFAULT_MODEL, Run, Source, option
-from revsent.options import DEFAULT_ENCODER, Classes, Penalty, Solver, Training
-
-
-@dataclass(frozen=True)
-class Fitting:
-    balance: Annotated[bool, option("Weigh the classes equally.", "--balance")] = False
-    penalty: Annotated[
-        Penalty | None, option("l2, l1 or none.", metavar="KIND", case_sensitive=False)
-    ] = None
-    strength: Annotated[
-        float | None, option("The penalty's strength (default: chosen).", metavar="X")
-    ] = None
-    solver: Annotated[
-        Solver,
-        option("auto, or gd for textbook gradient descent.", metavar="NAME", case_sensitive=False),
-    ] = Solver.AUTO
-    learning_rate: Annotated[
-        float | None, option("gd's step (default: a safe one).", metavar="X")
-    ] = None
-    epochs: Annotated[int | None, option("gd's steps (default: 200).", metavar="N")] = None
-    validation: Annotated[
-        float | None, option("The share of rows held out for the score.", metavar="SHARE")
-    ] = None
-    seed: Annotated[int, option("Seeds the order and the split (default: 0).", metavar="N")] = 0
+from revsent.options import DEFAULT_ENCODER, Classes, Penalty, Solver
 
 
 def command(
@@ -58,8 +34,26 @@ def command(
         str | None,
         option(f"A hub name or a folder (default: {DEFAULT_ENCODER}).", metavar="NAME|DIR"),
     ] = None,
+    balance: Annotated[bool, option("Weigh the classes equally.", "--balance")] = False,
+    penalty: Annotated[
+        Penalty | None, option("l2, l1 or none.", metavar="KIND", case_sensitive=False)
+    ] = None,
+    strength: Annotated[
+        float | None, option("The penalty's strength (default: chosen).", metavar="X")
+    ] = None,
+    solver: Annotated[
+        Solver,
+        option("auto, or gd for textbook gradient descent.", metavar="NAME", case_sensitive=False),
+    ] = Solver.AUTO,
+    learning_rate: Annotated[
+        float | None, option("gd's step (default: a safe one).", metavar="X")
+    ] = None,
+    epochs: Annotated[int | None, option("gd's steps (default: 200).", metavar="N")] = None,
+    validation: Annotated[
+        float | None, option("The share of rows held out for the score.", metavar="SHARE")
+    ] = None,
+    seed: Annotated[int, option("Seeds the order and the split (default: 0).", metavar="N")] = 0,
     *,
-    fitting: Fitting,
     source: Source,
     run: Run,
 ) -> None:
@@ -67,8 +61,6 @@ def command(
     from revsent import api
     from revsent.io.model_file import check_replaceable
 
-    settings: dict[str, Any] = asdict(Training(**asdict(fitting)))
-    settings |= {"lexicon": lexicon or (), "min_word_length": min_word_length, "encoder": encoder}
     check_replaceable(output, [*sources, *(lexicon or ()), *filter(None, [start])])
     reviews = run.read_labelled(source.open(sources), source, source.labelling(classes), None)
     from revsent.report.models import progress_bar, show_training
@@ -76,7 +68,22 @@ def command(
     watched = sys.stderr.isatty() and not run.quiet
     with progress_bar() if watched else nullcontext(lambda *_: None) as progress:
         model = api.train(
-            reviews, features=features, start=start, jobs=run.jobs, progress=progress, **settings
+            reviews,
+            start=start,
+            features=features,
+            lexicon=lexicon,
+            min_word_length=min_word_length,
+            encoder=encoder,
+            balance=balance,
+            penalty=penalty,
+            strength=strength,
+            solver=solver,
+            learning_rate=learning_rate,
+            epochs=epochs,
+            validation=validation,
+            seed=seed,
+            jobs=run.jobs,
+            progress=progress,
         )
     api.save(model, output)
     if not run.quiet:

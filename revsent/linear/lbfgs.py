@@ -34,7 +34,7 @@ def _direction(slope: Floats, history: History, curvature: Floats) -> Floats:
     return direction
 
 
-def shrink(values: Floats, amount: Floats | float) -> Floats:
+def soft_threshold(values: Floats, amount: Floats | float) -> Floats:
     """Move toward zero by `amount`, and stop at exactly zero."""
     return values - np.clip(values, -amount, amount)
 
@@ -63,7 +63,9 @@ def minimise(
     for _ in range(MAX_STEPS):
         slope = gradient
         if l1 is not None:
-            slope = np.where(point == 0, shrink(gradient, l1), gradient + l1 * np.sign(point))
+            slope = np.where(
+                point == 0, soft_threshold(gradient, l1), gradient + l1 * np.sign(point)
+            )
         direction = _direction(slope, history, curvature)
         if l1 is not None:
             direction[(point == 0) & (direction * slope >= 0)] = 0
@@ -80,7 +82,8 @@ def minimise(
         step, change = trial - point, trial_gradient - gradient
         if l1 is not None:
             change[step == 0] = 0  # weights resting at zero say nothing of the others' curvature
-        if (product := dot(step, change)) > 1e-30:
+        product = dot(step, change)
+        if product > 1e-30:
             history.append((step, change, 1 / product))
         point, value, gradient = trial, trial_value, trial_gradient
         on_step(value)

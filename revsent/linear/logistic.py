@@ -73,25 +73,32 @@ class Problem:
 
     x: Matrix
     y: Floats  # (n_reviews, k); values between 0 and 1 are soft labels
-    importance: Floats  # (n_reviews,): each review's weight in the mean; 0 leaves it out
+    sample_weight: Floats  # (n_reviews,): each review's weight in the mean; 0 leaves it out
     offset: Floats  # (n_reviews, k): the scores of a model to start from, or zeros
 
     def without(self, held_out: Bools) -> Self:
-        return replace(self, importance=self.importance * ~held_out)
+        return replace(self, sample_weight=self.sample_weight * ~held_out)
+
+    def zeros(self) -> Linear:
+        k = self.y.shape[1]
+        return Linear(np.zeros((self.x.width, k), order="F"), np.zeros(k))
 
     def base_rate(self) -> Floats:
         """The best bias for a model with no weights: (k,)."""
-        share = (self.importance[:, None] * self.y).sum(axis=0) / self.importance.sum()
+        share = (self.sample_weight[:, None] * self.y).sum(axis=0) / self.sample_weight.sum()
         odds = (share + 1e-3) / (1.001 - share if len(share) == 1 else 1)
         return np.asarray(np.log(odds))
 
     def loss(self, model: Linear) -> tuple[float, Linear]:
         """The mean cross-entropy, and its gradient: (ŷ - y) x for w, and ŷ - y for b."""
-        loss, errors = mean_loss(model(self.x) + self.offset, self.y, self.importance)
+        loss, errors = mean_loss(model(self.x) + self.offset, self.y, self.sample_weight)
         return loss, Linear(self.x.T @ errors, errors.sum(axis=0))
 
 
-def mean_loss(z: Floats, y: Floats, importance: Floats) -> tuple[float, Floats]:
-    """The weighted mean cross-entropy, and its gradient by z."""
-    share = importance / importance.sum()
+def mean_loss(z: Floats, y: Floats, sample_weight: Floats) -> tuple[float, Floats]:
+    """The weighted mean cross-entropy, and its gradient by z.
+
+    The slope of log Σ exp(z) is softmax(z), and that of Σ yz is y, so each row's is ŷ - y.
+    """
+    share = sample_weight / sample_weight.sum()
     return float((cross_entropy(z, y) * share).sum()), (activate(z) - y) * share[:, None]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -131,6 +131,14 @@ class Matrix:
     def T(self) -> Transposed:
         return Transposed(self)
 
+    def astype(self, dtype: type[np.floating[Any]]) -> Matrix:
+        """The same matrix in the types that NumPy would convert it to for every product."""
+        return replace(self, data=self.data.astype(dtype), indices=self.indices.astype(np.intp))
+
+    def squared(self) -> Matrix:
+        """Each entry squared, which is x² where no column occurs twice in a row."""
+        return replace(self, data=np.square(self.data, dtype=np.float32), scale=self.scale**2)
+
     def without_zeros(self) -> Matrix:
         """The same matrix in less memory."""
         kept = np.flatnonzero(self.data != 0)
@@ -162,9 +170,13 @@ class Transposed:
         if errors.ndim == 1:
             return (self @ errors[:, None])[:, 0]
         totals = np.zeros((self.x.width, errors.shape[1]), order="F")
-        for rows, x in self.x.chunks():
-            for error, total in zip(errors[rows].T, totals.T, strict=True):
-                products = (error * x.scale).repeat(x.lengths)
-                products *= x.data
-                np.add.at(total, x.indices, products)
+        self.add_product(errors, out=totals)
         return totals
+
+    def add_product(self, errors: Floats, out: Floats) -> None:
+        """out += xᵀe, in time that does not grow with the columns that x leaves empty."""
+        for rows, x in self.x.chunks():
+            for error, totals in zip(errors[rows].T, out.T, strict=True):
+                products = (error * x.scale).astype(out.dtype).repeat(x.lengths)
+                products *= x.data
+                np.add.at(totals, x.indices, products)

@@ -1,4 +1,4 @@
-"""How good predictions are. `labels` are class numbers; `chances` are (n_reviews, n_classes)."""
+"""How good predictions are. `labels` are class numbers; `probabilities` (n_rows, n_classes)."""
 
 import numpy as np
 
@@ -93,9 +93,9 @@ def best_f1(is_target: Bools, scores: Floats) -> tuple[float, float]:
     return float(levels[best] + np.append(levels, 0)[best + 1]) / 2, float(f1[best])
 
 
-def reliability(labels: Ints, chances: Floats) -> tuple[Ints, Floats, Floats]:
+def reliability(labels: Ints, probabilities: Floats) -> tuple[Ints, Floats, Floats]:
     """For equal bins of confidence in the winning class: rows, mean confidence and accuracy."""
-    confidence, right = chances.max(axis=1), chances.argmax(axis=1) == labels
+    confidence, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == labels
     bins = np.minimum(confidence * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
     rows = np.bincount(bins)
     used = rows > 0
@@ -103,7 +103,7 @@ def reliability(labels: Ints, chances: Floats) -> tuple[Ints, Floats, Floats]:
     return rows[used], sums[0] / rows[used], sums[1] / rows[used]
 
 
-def calibration_error(labels: Ints, chances: Floats) -> float:
+def calibration_error(labels: Ints, probabilities: Floats) -> float:
     """ECE: the mean gap between confidence and accuracy."""
-    rows, confidence, accuracy = reliability(labels, chances)
+    rows, confidence, accuracy = reliability(labels, probabilities)
     return float(np.average(np.abs(confidence - accuracy), weights=rows))

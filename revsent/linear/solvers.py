@@ -1,20 +1,14 @@
 """Two ways to minimise the mean cross-entropy + l2·Σw² + l1·Σ|w|. The bias is not penalised."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from revsent.arrays import Floats
-from revsent.linear.lbfgs import dot, minimise, shrink
+from revsent.linear.lbfgs import dot, minimise, soft_threshold
 from revsent.linear.logistic import Linear, Problem
 
 OnStep = Callable[[float], None]  # is told the loss
-
-
-def zeros(problem: Problem) -> Linear:
-    k = problem.y.shape[1]
-    return Linear(np.zeros((problem.x.width, k), order="F"), np.zeros(k))
 
 
 def gradient_descent(
@@ -25,14 +19,16 @@ def gradient_descent(
     `on_step` hears the loss before the first step and after each one. |w| has no slope at zero, so
     L1's part of a step stops there and does not overshoot.
     """
-    model = zeros(problem)
+    model = problem.zeros()
     with np.errstate(all="ignore"):  # a rate that diverges shows in the loss
         for epoch in range(epochs + 1):
-            w, (loss, gradient) = model.weights, problem.loss(model)
-            on_step(loss := loss + float(l2 * (w * w).sum() + l1 * np.abs(w).sum()))
+            w = model.weights
+            loss, gradient = problem.loss(model)
+            loss += float(l2 * (w * w).sum() + l1 * np.abs(w).sum())
+            on_step(loss)
             if epoch == epochs or not np.isfinite(loss):
                 break
-            w = shrink(w - rate * (gradient.weights + 2 * l2 * w), rate * l1)
+            w = soft_threshold(w - rate * (gradient.weights + 2 * l2 * w), rate * l1)
             model = Linear(w, model.bias - rate * gradient.bias)
     return model
 
@@ -40,7 +36,7 @@ def gradient_descent(
 def safe_rate(problem: Problem, l2: float) -> float:
     """A learning rate at which the loss cannot rise: 1 / its greatest curvature, found by
     power iteration on xᵀx."""
-    share = problem.importance[:, None] / problem.importance.sum()
+    share = problem.sample_weight[:, None] / problem.sample_weight.sum()
     direction: Floats = np.ones((problem.x.width, 1))
     for _ in range(8):
         direction = problem.x.T @ (share * (problem.x @ direction))
@@ -50,7 +46,7 @@ def safe_rate(problem: Problem, l2: float) -> float:
     return float(f"{1 / (steepest * (stretch + 1) + 2 * l2):.2g}")
 
 
-def converge(
+def fit_lbfgs(
     problem: Problem,
     l1: float = 0,
     l2: float = 0,
@@ -74,10 +70,9 @@ def converge(
         return loss + l2 * dot(point[:-k], point[:-k]), slope
 
     # The curvature along each weight: the mean of ŷ(1 - ŷ) x², with 0.1 for ŷ(1 - ŷ).
-    share = problem.importance[:, None] / problem.importance.sum()
-    squared = replace(problem.x, data=problem.x.data**2, scale=problem.x.scale**2)
-    squares = (squared.T @ (0.1 * share)).repeat(k, axis=1)
+    share = problem.sample_weight[:, None] / problem.sample_weight.sum()
+    squares = (problem.x.squared().T @ (0.1 * share)).repeat(k, axis=1)
     curvature = pack(Linear(squares + 2 * l2 + 1e-12, np.full(k, 0.1)))
     lasso = pack(Linear(np.full_like(squares, l1), np.zeros(k))) if l1 else None
-    first = pack(start or zeros(problem))
+    first = pack(start or problem.zeros())
     return unpack(minimise(objective, first, curvature, lasso, tolerance, on_step))

@@ -49,8 +49,6 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def _method(notes: dict[str, Any]) -> str:
-    if blend := notes.get("blend"):
-        return "a blend of " + " + ".join(f"{share:.2f} {name}" for name, share in blend.items())
     method = "L-BFGS"
     if notes.get("solver") == "gd":
         epochs = counted(notes.get("epochs") or 0, "epoch")
@@ -77,7 +75,7 @@ def _facts(model: Inspection) -> Table:
         "Features": features,
         "Started from": start
         and _STARTS.get(start, start) + (f": {notes['why']}" if notes.get("why") else ""),
-        "Fit": notes.get("solver") and _method(notes),
+        "Fit": notes.get("penalty") and _method(notes),
     }
     if set(model.classes) <= set(POLARITIES) and len(model.classes) == 2 and not notes.get("about"):
         del facts["Probability"]

@@ -1,99 +1,142 @@
-"""From labelled reviews to a model."""
+"""From labelled texts to a model. `fit` is the one way in."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from revsent.arrays import Ints
 from revsent.bloom import BloomFilter
-from revsent.errors import RevsentError, quoted
+from revsent.errors import RevsentError, option
 from revsent.features import DenseSet, Features
 from revsent.features.ngrams import Ngrams
+from revsent.features.vocabulary import Allowed, Known
 from revsent.linear import metrics
 from revsent.linear.logistic import Linear, probabilities
 from revsent.model import Model
 from revsent.options import SCRATCH, Training
-from revsent.reviews import Reviews
-from revsent.text.rules import rules_for
-from revsent.training.dataset import Dataset, Progress, prepare
-from revsent.training.fit import Fit
+from revsent.text.rules import Rules, rules_for
+from revsent.texts import Texts
+from revsent.training.dataset import Dataset, FeatureSpec, Fitted, Progress, Rows, prepare
+from revsent.training.stacked import fit_stacked
 from revsent.training.start import Origin, Unsuitable, add, start_from
 from revsent.training.textbook import fit_textbook
-from revsent.training.tuned import fit_tuned
 
-MOST_KEPT = 100_000  # terms, for two classes; on IMDB the rest add under 0.1 of a point
+MAX_TERMS = 100_000  # for two classes; on IMDB the rest add under 0.1 of a point
 DECIMALS = 4  # of a term's weight, which halves the size of the file
 
 
-def _assemble(classes: tuple[str, ...], data: Dataset, fit: Fit, prune: bool) -> Model:
-    weights, terms = fit.linear.weights, data.terms.width
-    kept: Ints = np.arange(terms)
-    if data.vocabulary and prune:
-        kept = data.vocabulary.strongest(weights[:terms], MOST_KEPT * 2 // max(weights.shape[1], 2))
-    ngrams = Ngrams(data.vocabulary.spell(kept), data.rules) if data.vocabulary else None
-    weights = np.asfortranarray(np.vstack([weights[kept], weights[terms:]]))
-    return Model(
-        classes, Features(data.rules, ngrams, data.dense), Linear(weights, fit.linear.bias)
-    )
+def _rows(
+    texts: Texts,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None,
+    groups: ArrayLike | None,
+    n_classes: int,
+) -> Rows:
+    """The rows that have any weight, with their labels as probabilities."""
+    labels = np.asarray(y)
+    soft = np.eye(n_classes)[labels] if labels.ndim == 1 else labels.astype(float)
+    if soft.shape != (len(texts), n_classes) or (soft < 0).any() or not np.allclose(soft.sum(1), 1):
+        raise RevsentError("y must hold, for each text, a class or probabilities that add up to 1.")
+    weights = np.ones(len(texts)) if sample_weight is None else np.asarray(sample_weight, float)
+    if weights.shape != (len(texts),) or (weights < 0).any() or not 0 < weights.sum() < np.inf:
+        raise RevsentError(
+            f"{option('sample_weight')} must hold a number for each text: 0 or more, and not all 0."
+        )
+    kept = weights > 0
+    sources = None if groups is None else np.unique(groups, return_inverse=True)[1][kept]
+    mean = np.sort(weights[kept]).mean()  # sorted, so that no bit depends on the order of the rows
+    return Rows(texts.select(kept), soft[kept], weights[kept] / mean, sources)
 
 
-def _held_out(data: Dataset, fit: Fit, n_classes: int) -> dict[str, Any]:
-    labels, chances = data.labels[fit.judged], probabilities(fit.scores)
-    counts = metrics.confusion(labels, chances.argmax(axis=1), n_classes)
+def _as_model(
+    data: Dataset, fitted: Fitted, classes: tuple[str, ...], spec: FeatureSpec, options: Training
+) -> Model:
+    """The default fit keeps only the terms that matter most."""
+    terms, dense = np.split(fitted.linear.weights, [len(data.term_scale)])
+    ngrams = None
+    if data.vocabulary:
+        most = options.max_terms or 2 * MAX_TERMS // len(classes)
+        kept = data.vocabulary.strongest(terms, len(terms) if options.by_the_book else most)
+        ngrams, terms = Ngrams(data.vocabulary.spell(kept), spec.rules), terms[kept]
+    linear = Linear(np.asfortranarray(np.vstack([terms, dense])), fitted.linear.bias)
+    return Model(classes, Features(spec.rules, ngrams, spec.dense), linear)
+
+
+def _held_out_figures(data: Dataset, fitted: Fitted) -> dict[str, Any]:
+    labels = data.y[fitted.held_out].argmax(axis=1)
+    predictions = probabilities(fitted.scores).argmax(axis=1)
+    counts = metrics.confusion(labels, predictions, data.y.shape[1])
     figures = {
         "accuracy": np.trace(counts) / len(labels),
         "balanced_accuracy": metrics.balanced_accuracy(counts),
         "baseline_accuracy": counts.sum(axis=1).max() / len(labels),
+        "recall": metrics.precision_recall_f1(counts)[1],
     }
-    return {"rows": len(labels), **{name: round(float(v), 6) for name, v in figures.items()}}
+    return {"rows": len(labels)} | {name: x.round(6).tolist() for name, x in figures.items()}
 
 
-def train_model(
-    reviews: Reviews,
-    ngrams: bool,
-    dense: tuple[DenseSet, ...],
-    origin: Origin | None,
-    options: Training,
+def fit(
+    texts: Texts,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    classes: tuple[str, ...],
+    options: Training = Training(),  # noqa: B008 - it is frozen
+    rules: Rules | None = None,
+    ngrams: bool = True,
+    dense: tuple[DenseSet, ...] = (),
+    origin: Origin | None = None,
+    groups: ArrayLike | None = None,
+    allowed: Allowed | None = None,
+    known: Known | None = None,
     jobs: int | None = None,
     progress: Progress = lambda *_: None,
 ) -> Model:
-    """The same reviews and seed give the same model, in any order and on any number of threads."""
-    if len(reviews.classes) < 2:
-        raise RevsentError(
-            f"{reviews.places.source}: every review is {quoted(reviews.classes[0])}, and training "
-            "needs at least two classes. Add reviews of another class, or check --label-column."
-        )
-    rules = origin.model.features.rules if origin and origin.required else rules_for("en")
-    data = prepare(reviews, rules, ngrams, dense, options, jobs, progress)
-    start, start_note = None, {"from": SCRATCH}
+    """The same rows and seed give the same model, in any order and on any number of threads.
+
+    y: class numbers (n_rows,), or soft labels (n_rows, n_classes).
+    sample_weight: how much each row counts, relative to the others.
+    rules: the language's; by default English. A model that must be started from brings its own.
+    ngrams, dense: the feature sets.
+    origin: a model to start from.
+    groups: each row's source. Terms that only a few sources use, as topic words are, fade.
+    allowed: whether a token may be part of a term.
+    known: which words are public. Any other that only one review uses is left out.
+    """
+    rows = _rows(texts, y, sample_weight, groups, len(classes))
+    if origin and origin.required:
+        rules = origin.model.features.rules
+    spec = FeatureSpec(rules or rules_for("en"), ngrams, dense, allowed, known)
+    data = prepare(rows, spec, options, jobs, progress)
+    start, start_notes = None, dict[str, Any]({"from": SCRATCH})
     if origin:
         try:
-            start = start_from(origin, reviews, data, jobs)
-            start_note["why"] = "the built-in model did not help on held-out rows"
+            start = start_from(origin, rows.texts, classes, data, jobs)
+            start_notes["why"] = "the built-in model did not help on held-out rows"
         except Unsuitable as reason:
-            start_note["why"] = str(reason)
+            start_notes["why"] = str(reason)
 
     if options.by_the_book:
-        fit = fit_textbook(data, start, options, jobs, progress)
+        fitted = fit_textbook(data, start, options, jobs, progress)
     else:
-        fit = fit_tuned(data, start, jobs, progress)
-    model, seen = _assemble(reviews.classes, data, fit, not options.by_the_book), None
-    if origin and start and fit.start_share:
-        model, seen = add(model, start.model, fit.start_share), start.model.seen
-        start_note = {"from": origin.name}
+        fitted = fit_stacked(data, start, jobs, progress)
+    model, seen = _as_model(data, fitted, classes, spec, options), None
+    if origin and start and fitted.start_share:
+        model, seen = add(model, start.model, fitted.start_share), start.model.seen
+        start_notes = {"from": origin.name}
     if ngrams and not options.by_the_book:
         terms = model.linear.weights[model.features.columns()[Ngrams.kind]]
         terms.round(DECIMALS, out=terms)
 
-    scored = options.validation != 0 and len(fit.judged)
+    is_scored = options.validation != 0 and len(fitted.held_out)
     notes = {
-        "rows": len(reviews),
-        "class_rows": np.bincount(reviews.labels).tolist(),
+        "rows": len(data),
+        "class_rows": np.bincount(data.y.argmax(axis=1), minlength=len(classes)).tolist(),
         "balance": bool(options.balance),
         "seed": options.seed,
-        **start_note,
-        **fit.notes,
-        "held_out": _held_out(data, fit, len(reviews.classes)) if scored else None,
+        **start_notes,
+        **fitted.notes,
+        "held_out": _held_out_figures(data, fitted) if is_scored else None,
     }
     return replace(model, training=notes, seen=BloomFilter.of(data.fingerprints, seen))

@@ -6,12 +6,12 @@ import numpy as np
 
 from revsent.arrays import Bools, Floats
 from revsent.classes import leaning
-from revsent.errors import RevsentError, listed
+from revsent.errors import RevsentError, listed, option
 from revsent.features import Features
 from revsent.features.ngrams import Ngrams
 from revsent.linear.logistic import Linear
 from revsent.model import Model
-from revsent.reviews import Reviews
+from revsent.options import SCRATCH
 from revsent.texts import Texts
 from revsent.training.dataset import Dataset
 
@@ -36,6 +36,7 @@ class Start:
     scores: Floats  # its z for each row of the dataset
     required: bool
     seen: Bools  # rows that it may have been trained on, which can judge nothing
+    rows: float = 0  # how many reviews like these it learned from; 0 for a general model
 
 
 class Unsuitable(Exception):
@@ -56,39 +57,38 @@ def _with_classes(model: Model, classes: tuple[str, ...]) -> Model | None:
     return replace(model, classes=classes, linear=Linear(weights, model.linear.bias @ mapping))
 
 
-def _known_share(model: Model, reviews: Reviews, data: Dataset) -> float:
+def _known_share(model: Model, texts: Texts, data: Dataset) -> float:
     assert model.features.ngrams
-    tokens = model.features.tokenize(
-        Texts.of([reviews.texts[row][:1000] for row in data.order[:300]])
-    )
+    sample = Texts.of([texts[row][:1000] for row in data.order[:300]])
+    tokens = model.features.tokenize(sample)
     known = model.features.ngrams.knows(tokens.keys[tokens.is_word()])
     return np.count_nonzero(known) / max(len(known), 1)
 
 
-def start_from(origin: Origin, reviews: Reviews, data: Dataset, jobs: int | None) -> Start:
+def start_from(
+    origin: Origin, texts: Texts, classes: tuple[str, ...], data: Dataset, jobs: int | None
+) -> Start:
     """Raises Unsuitable if the model is not required and cannot help."""
     model, required = origin.model, origin.required
-    adapted = _with_classes(model, reviews.classes)
+    adapted = _with_classes(model, classes)
     if not adapted and required:
         raise RevsentError(
-            f"--from: that model's classes are {listed(model.classes)}, and these reviews have "
-            f"{listed(reviews.classes)}. Pass --from scratch."
+            f"The starting model's classes are {listed(model.classes)}, and these reviews have "
+            f"{listed(classes)}. Pass {option('start', SCRATCH)}."
         )
     if not adapted:
         raise Unsuitable("these labels are not sentiment")
-    seen, share = np.zeros(len(reviews), bool), 0.0
+    seen, share = np.zeros(len(data), bool), 0.0
     if model.seen:
         seen, share = model.seen.suspects(data.fingerprints)
     if not required:
         if share > MOST_SEEN:
             raise Unsuitable("the built-in model has already seen these reviews")
-        if len(reviews) > MOST_ROWS:
+        if len(data) > MOST_ROWS:
             raise Unsuitable("these reviews are enough by themselves")
-        if _known_share(model, reviews, data) < LEAST_KNOWN:
+        if _known_share(model, texts, data) < LEAST_KNOWN:
             raise Unsuitable("the built-in model knows too few of these words")
-    return Start(
-        adapted, adapted.predict(reviews.texts, jobs=jobs).scores[data.order], required, seen
-    )
+    return Start(adapted, adapted.predict(texts, jobs=jobs).scores[data.order], required, seen)
 
 
 def add(model: Model, other: Model, share: float) -> Model:

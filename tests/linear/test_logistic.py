@@ -69,7 +69,7 @@ def test_the_optimum_is_scikit_learns(n_classes, l1, l2):
         max_iter=100_000,
         random_state=0,
     ).fit(plain, labels)
-    ours, theirs = solvers.converge(problem, l1, l2), Linear(oracle.coef_.T, oracle.intercept_)
+    ours, theirs = solvers.fit_lbfgs(problem, l1, l2), Linear(oracle.coef_.T, oracle.intercept_)
     assert objective(ours) == pytest.approx(objective(theirs), abs=1e-6)
     if l1 and n_classes == 2:
         assert ((ours.weights == 0) == (theirs.weights == 0)).all()

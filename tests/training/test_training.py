@@ -5,7 +5,7 @@ import pytest
 
 import revsent
 from revsent.io.model_file import as_json
-from revsent.training.dataset import split
+from revsent.training.split import make_folds
 
 
 def synthetic(rows, share=0.5, seed=0):
@@ -29,7 +29,7 @@ def test_the_model_depends_on_neither_row_order_nor_jobs(reviews, scratch):
 @pytest.mark.parametrize("validation", [None, 0.3])
 def test_copies_of_a_text_share_a_side_of_the_split(validation):
     fingerprints = np.arange(100, dtype=np.uint64).repeat(3)
-    folds = split(fingerprints, (fingerprints % 2).astype(int), validation)
+    folds = make_folds(fingerprints, (fingerprints % 2).astype(int), validation)
     assert folds
     for fold in folds:
         assert not set(fingerprints[fold]) & set(fingerprints[~fold])
@@ -119,5 +119,5 @@ def test_rows_that_the_starting_model_saw_are_not_scored(reviews):
 
 
 def test_a_starting_model_must_fit_the_classes(reviews):
-    with pytest.raises(revsent.RevsentError, match="--from scratch"):
+    with pytest.raises(revsent.RevsentError, match='start="scratch"'):
         revsent.train(reviews[0], ["a", "b"] * 180, start="builtin")
