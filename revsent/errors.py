@@ -52,7 +52,13 @@ def import_extra(module: str, extra: str) -> Any:
     """Import an optional dependency, or say which extra brings it."""
     try:
         return importlib.import_module(module)
-    except ImportError:
+    except Exception as error:  # a binary that does not match raises all sorts
+        absent = error.name if isinstance(error, ModuleNotFoundError) else None
+        if absent and f"{module}.".startswith(f"{absent}."):
+            problem, flags = f"This needs the {extra} extra", ""
+        else:
+            problem = f"The {extra} extra is installed, but {module} fails to load ({error})"
+            flags = "--force-reinstall "
         raise RevsentError(
-            f'This needs the {extra} extra. In the revsent folder, run: pip install ".[{extra}]"'
+            f'{problem}. In the revsent folder, run: pip install {flags}".[{extra}]"'
         ) from None

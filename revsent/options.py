@@ -46,6 +46,16 @@ class Format(StrEnum):
     SVMLIGHT = "svmlight"
 
 
+class Header(StrEnum):
+    YES = "yes"
+    NO = "no"
+
+
+class Quotes(StrEnum):
+    STANDARD = "standard"
+    NONE = "none"
+
+
 class DateOrder(StrEnum):
     DMY = "dmy"
     MDY = "mdy"
@@ -70,7 +80,13 @@ class Labelling:
 
     def __post_init__(self) -> None:
         if self.classes not in tuple(Classes):
-            raise RevsentError("--classes must be auto, binary or keep.")
+            raise RevsentError(f"{option('classes')} must be auto, binary or keep.")
+        if (self.positive or self.negative) and (self.scale or self.classes == Classes.KEEP):
+            unused = option("scale") if self.scale else option("classes", Classes.KEEP)
+            raise RevsentError(
+                f"{option('positive')} and {option('negative')} say what each label means, so "
+                f"{unused} would do nothing. Leave one out."
+            )
 
 
 @dataclass(frozen=True)
@@ -81,6 +97,14 @@ class Reading:
     label_column: str | None = None
     encoding: str | None = None
     delimiter: str | None = None
+    quotes: str | None = None
+    header: str | None = None
+    sheet: str | None = None  # or the list that holds the reviews, in JSON
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those that are asked for."""
+        return (*self.text_columns, *filter(None, [self.label_column]))
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,37 @@
-"""The Typer application, and the boundary at which errors become messages."""
+"""The Typer application, and the boundary at which errors become messages and exit statuses."""
 
 import gc
 import io
 import os
 import signal
 import sys
+from collections import Counter
+from contextlib import suppress
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperCommand
 
 from revsent import __version__
 from revsent.cli.shared import flattened, tell
 from revsent.errors import RevsentError
 
 COMMANDS = ("predict", "train", "eval", "summarize", "inspect", "featurize")
-BAD_INPUT, INTERRUPTED = 2, 130
+FAILED_UNDER, BAD_INPUT, CRASHED, INTERRUPTED, CLOSED_PIPE = 1, 2, 70, 130, 141
 _FLAGS = {"start": "--from", "model": "-m", "input": "-i", "output": "-o"}  # the irregular ones
+
+
+class _Command(TyperCommand):
+    """Refuses a second value for a flag that takes one, where Typer would keep only the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for flag, times in Counter(given).items():
+            can_repeat = flag.multiple or getattr(flag, "is_flag", False)
+            if times > 1 and not can_repeat and not ctx.resilient_parsing:
+                raise RevsentError(f"{'/'.join(flag.opts)} is given {times} times. Give it once.")
+        return super().parse_args(ctx, args)
 
 
 def _show_version(wanted: bool) -> None:
@@ -49,13 +64,20 @@ def build(arguments: list[str]) -> typer.Typer:
     )
     app.callback()(_options)
     for name in named or COMMANDS:
-        app.command(name)(flattened(import_module(f"revsent.cli.{name}").command))
+        app.command(name, cls=_Command)(flattened(import_module(f"revsent.cli.{name}").command))
     return app
 
 
 def _as_flag(name: str, value: str) -> str:
     flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
     return flag if value in ("", "True") else f"{flag} {value}"
+
+
+def _status(stop: SystemExit) -> int:
+    """Typer and Rich also exit with 1, which here means `--fail-under` alone."""
+    if stop.code != FAILED_UNDER or isinstance(stop.__context__, typer.Exit):
+        return int(stop.code or 0)
+    return CLOSED_PIPE if isinstance(stop.__context__, BrokenPipeError) else BAD_INPUT
 
 
 def run(arguments: list[str]) -> int:
@@ -66,7 +88,7 @@ def run(arguments: list[str]) -> int:
         finally:
             sys.stdout.flush()
     except SystemExit as stop:
-        return int(stop.code or 0)
+        return _status(stop)
     except KeyboardInterrupt:
         return INTERRUPTED
     except RevsentError as error:
@@ -81,16 +103,26 @@ def run(arguments: list[str]) -> int:
     return BAD_INPUT
 
 
-def main() -> NoReturn:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and none is needed
-    gc.disable()  # nothing here makes cycles in bulk, and looking for them slows imports and rows
+def _prepare_streams() -> None:
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` ends it quietly
     if sys.stdout is None or sys.stderr is None:  # closed by the shell, as with 2>&-
         nowhere = open(os.devnull, "w")  # noqa: SIM115
         sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    status = run(sys.argv[1:])
-    sys.stderr.flush()
-    os._exit(status)  # the output is flushed, and unloading NumPy would only add to the wait
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a file gets UTF-8, not Windows' code page
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
+def main() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and none is needed
+    gc.disable()  # nothing here makes cycles in bulk, and looking for them slows imports and rows
+    _prepare_streams()
+    try:
+        status = run(sys.argv[1:])
+    except Exception as error:  # a fault in revsent itself, for which Python would exit with 1
+        sys.__excepthook__(type(error), error, error.__traceback__)
+        status = CRASHED
+    with suppress(OSError):
+        sys.stderr.flush()
+    os._exit(status)  # the output is flushed, and a thread may still be waiting on a silent pipe

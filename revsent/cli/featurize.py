@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from revsent.io.read.table import Table
 
 NO_CLASS = -1
+_FOR_LABELS = ("label_column", "positive", "negative", "scale")
 
 
 def command(
@@ -44,7 +45,7 @@ def command(
     from revsent.api import make_counts
     from revsent.features import Features
     from revsent.io.write import matrix_output
-    from revsent.io.write.writers import DELIMITERS
+    from revsent.io.write.delimited import DELIMITERS
     from revsent.linear.matrix import Matrix
     from revsent.parallel import ordered_map
     from revsent.text.rules import rules_for
@@ -54,6 +55,10 @@ def command(
         raise RevsentError(
             "A model carries its own word lists. Leave out -m, or --lexicon and --min-word-length."
         )
+    if model is None and encoder:
+        raise RevsentError("--encoder is for a model that has one. Name it with -m.")
+    if format != Format.SVMLIGHT or not inputs:
+        source.refuse(_FOR_LABELS, "is for --format svmlight on a table. Leave it out.")
     tables = ends.open_inputs(texts, inputs, source, run)
     if model is None:
         counts = make_counts(lexicon or (), min_word_length)
@@ -61,7 +66,8 @@ def command(
     else:
         loaded = Choice(model, encoder).load(run)
         features, classes = loaded.features, loaded.classes
-    format, names = format or (Format.TABLE if sys.stdout.isatty() else None), features.names
+    format = format or (Format.TABLE if sys.stdout.isatty() else None)
+    names = features.names
 
     def transform(batch: Texts) -> tuple[Texts, Matrix]:
         return batch, features.transform(features.tokenize(batch))

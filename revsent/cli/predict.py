@@ -1,15 +1,26 @@
+import os
 import sys
-from typing import Annotated
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 from revsent.cli import ends, shared
-from revsent.cli.shared import Choice, Run, Source, option
+from revsent.cli.shared import Choice, Run, TextSource, option
 from revsent.errors import RevsentError
 from revsent.options import Format
+
+if TYPE_CHECKING:
+    from revsent.io.write.layout import Layout
+
+XLSX = "xlsx"
+_ENDINGS = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".xlsx": XLSX}
 
 
 def command(
     texts: shared.TextArguments = None,
     inputs: shared.Inputs = None,
+    output: Annotated[
+        str | None, option("Save as .csv, .tsv, .jsonl or .xlsx.", "--output", "-o", metavar="FILE")
+    ] = None,
     *,
     choice: Choice,
     explain: Annotated[bool, option("Show which words moved each score.", "--explain")] = False,
@@ -27,35 +38,67 @@ def command(
     keep_formulas: Annotated[
         bool, option("Leave cells that a spreadsheet would run.", "--keep-formulas")
     ] = False,
-    source: Source,
+    source: TextSource,
     run: Run,
 ) -> None:
     """Label reviews: arguments, lines of standard input, or a file."""
-    from revsent.io.write.output import Layout, output_for
+    from revsent.io.write.answers import Answers
+    from revsent.io.write.layout import Layout
+    from revsent.io.write.saving import check_output
     from revsent.model import Rule
-    from revsent.parallel import ordered_map
 
-    if format == Format.SVMLIGHT:
-        raise RevsentError("--format svmlight is for featurize. Use table, tsv, csv or jsonl.")
+    form = _form(format, output)
+    if keep_formulas and form not in (None, Format.CSV, Format.TSV):
+        raise RevsentError("--keep-formulas is for CSV and TSV. Other output is always exact.")
+    if output is not None:
+        check_output(output, [*ends.sources_of(texts, inputs), choice.path], "-o")
     model, rule = choice.load(run), Rule(threshold, min_confidence)
     rule.check(model.classes)
-    tables = ends.open_inputs(texts, inputs, source, run)
-    format = format or (Format.TABLE if sys.stdout.isatty() else None)
-    layout, first = Layout(format, not no_text, explain, not keep_formulas), None
-    for table in tables:
-        columns = ends.text_columns(table, source, run, from_file=bool(inputs))
-        if format == Format.TABLE:
-            from revsent.report.predictions import show_predictions
+    answers = Answers(model, rule, explain)
+    layouts = (
+        Layout(table, ends.text_columns(table, source, run, bool(inputs)), not no_text, answers)
+        for table in ends.open_inputs(texts, inputs, source, run)
+    )
+    jobs = 1 if texts and texts != ["-"] else run.jobs  # arguments are one batch
 
-            show_predictions(model, table.texts(columns), rule, explain, not no_text, run.jobs)
-            continue
-        output = output_for(model, rule, table, columns, layout)
-        if first is None:
-            ends.write((first := output).heading)
-        elif (type(output), output.heading) != (type(first), first.heading):
-            raise RevsentError(
-                f"{table.name}: its columns differ from those of {first.table.name}. "
-                "Pass --format jsonl, or score it by itself."
-            )
-        for data in ordered_map(output.answer, table.batches, 1 if texts else run.jobs):
-            ends.write(data)
+    if form == Format.TABLE:
+        from revsent.report.predictions import show_predictions
+
+        for layout in layouts:
+            batches = layout.table.texts(layout.text_columns)
+            show_predictions(model, batches, rule, explain, not no_text, jobs)
+    else:
+        _write(layouts, form, output, not keep_formulas, jobs)
+    if output is not None:
+        run.note(f"saved: {output}")
+
+
+def _form(format: Format | None, output: str | None) -> str | None:
+    """The output's format, or None for the source's own."""
+    if format == Format.SVMLIGHT:
+        raise RevsentError("--format svmlight is for featurize. Use table, tsv, csv or jsonl.")
+    if output is None:
+        return format or (Format.TABLE if sys.stdout.isatty() else None)
+    named = _ENDINGS.get(os.path.splitext(output)[1].lower())
+    if not named:
+        raise RevsentError(f"{output}: give -o a name that ends in .csv, .tsv, .jsonl or .xlsx.")
+    if format and format != named:
+        raise RevsentError(f"{output}: its ending says {named}. Leave out --format {format}.")
+    return named
+
+
+def _write(
+    layouts: Iterator["Layout"], form: str | None, path: str | None, guards: bool, jobs: int | None
+) -> None:
+    from revsent.io.write.output import as_blocks, save_workbook, writer_for
+    from revsent.io.write.saving import atomic_file
+
+    writers = (writer_for(layout, form, guards, to_file=bool(path)) for layout in layouts)
+    if path is None:
+        for block in as_blocks(writers, jobs):
+            ends.write(block)
+    elif form == XLSX:
+        save_workbook(path, layouts, jobs)
+    else:
+        with atomic_file(path) as file:
+            file.writelines(as_blocks(writers, jobs))

@@ -3,20 +3,23 @@
 import inspect
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, is_dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, is_dataclass, replace
 from functools import wraps
+from glob import glob
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from revsent.cli.heap import keep_freed_memory
 from revsent.errors import RevsentError
-from revsent.options import BUILTIN, Labelling, Reading
+from revsent.options import BUILTIN, Header, Labelling, Quotes, Reading
 from revsent.report.escape import visible
 
 if TYPE_CHECKING:
-    from revsent.io.read.table import Table
+    from revsent.io.read.table import Rows, Table
     from revsent.model import Model
     from revsent.reviews import Reviews
 
@@ -25,15 +28,29 @@ MODEL_VARIABLE = "REVSENT_MODEL"
 
 
 def tell(message: str) -> None:
-    """One line on standard error, broken between words for a terminal."""
-    line = visible(message)
-    if len(line) > 40 and sys.stderr.isatty():
-        import textwrap
+    """One line on standard error, broken between words for a terminal.
 
-        width = max(os.get_terminal_size(sys.stderr.fileno()).columns or 80, 40)
-        words = textwrap.TextWrapper(width - 2, break_long_words=False, break_on_hyphens=False)
-        line = "\n  ".join(words.wrap(line))
-    print(line, file=sys.stderr, flush=True)
+    If it cannot be written there is nowhere to say so, and the results still matter.
+    """
+    line = visible(message)
+    with suppress(OSError):  # Windows' NUL claims to be a terminal, but has no size
+        if len(line) > 40 and sys.stderr.isatty():
+            import textwrap
+
+            width = max(os.get_terminal_size(sys.stderr.fileno()).columns or 80, 40)
+            words = textwrap.TextWrapper(width - 2, break_long_words=False, break_on_hyphens=False)
+            line = "\n  ".join(words.wrap(line))
+    with suppress(OSError):
+        print(line, file=sys.stderr, flush=True)
+
+
+def _expanded(paths: list[str] | None) -> list[str]:
+    """Windows' shells leave wildcards to the program. Reviews are never expanded, only paths."""
+    expanded = []
+    for path in paths or ():
+        matches = [] if os.path.lexists(path) else sorted(glob(os.path.expanduser(path)))
+        expanded += matches or [path]
+    return expanded
 
 
 def option(help: str, *names: str, metavar: str | None = None, **more: Any) -> Any:
@@ -44,7 +61,9 @@ Many = list[str] | None  # an option that can repeat
 Sources = Annotated[
     list[str],
     Argument(
-        metavar="SOURCE...", help="Files, a folder with pos/ and neg/, or - for standard input."
+        metavar="SOURCE...",
+        help="Files, a folder with pos/ and neg/, or - for standard input.",
+        callback=_expanded,
     ),
 ]
 TextArguments = Annotated[
@@ -57,7 +76,13 @@ TextArguments = Annotated[
 ]
 Inputs = Annotated[
     list[str] | None,
-    option("Read a file, or - for a table on standard input.", "--input", "-i", metavar="SOURCE"),
+    option(
+        "Read a file, or - for a table on standard input.",
+        "--input",
+        "-i",
+        metavar="SOURCE",
+        callback=_expanded,
+    ),
 ]
 EncoderPath = Annotated[
     str | None, option("Fetch or find the model's encoder.", metavar="NAME|DIR")
@@ -75,30 +100,64 @@ MinWordLength = Annotated[
 
 
 @dataclass(frozen=True)
-class Source:
+class TextSource:
+    """How reviews are read."""
+
     text_column: Annotated[Many, option("The text column; can repeat.", metavar="NAME|N")] = None
+    sheet: Annotated[
+        str | None, option("The sheet, or JSON list, that holds the reviews.", metavar="NAME")
+    ] = None
+    encoding: Annotated[str | None, option("The text's encoding.", metavar="NAME")] = None
+    delimiter: Annotated[str | None, option("The separator between cells.", metavar="CHAR")] = None
+    quotes: Annotated[
+        Quotes | None, option("Whether quotes wrap cells, or are text.", metavar="standard|none")
+    ] = None
+    header: Annotated[
+        Header | None, option("Whether the first row names the columns.", metavar="yes|no")
+    ] = None
+
+    @property
+    def reading(self) -> Reading:
+        columns = tuple(self.text_column or ())
+        return Reading(
+            columns, None, self.encoding, self.delimiter, self.quotes, self.header, self.sheet
+        )
+
+    def refuse(self, names: Iterable[str], reason: str) -> None:
+        """An error if any of these flags is given, since it would do nothing."""
+        for name in names:
+            if getattr(self, name):
+                raise RevsentError(f"--{name.replace('_', '-')} {reason}")
+
+    def open(self, sources: Sequence[str]) -> Iterator["Table"]:
+        from revsent.io.read.sources import SETTINGS, open_table
+
+        idle = set().union(*SETTINGS.values())  # until a source of a kind that takes it is met
+        for number, source in enumerate(sources, 1):
+            table = open_table(source, self.reading)
+            idle -= SETTINGS[table.kind]
+            if number == len(sources) and table.sample:
+                self.refuse(sorted(idle), f"does nothing for {table.name}. Leave it out.")
+            yield table
+
+
+@dataclass(frozen=True)
+class Source(TextSource):
+    """How reviews and their labels are read."""
+
     label_column: Annotated[str | None, option("The label column.", metavar="NAME|N")] = None
     positive: Annotated[Many, option("Labels that are positive.", metavar="LABEL")] = None
     negative: Annotated[Many, option("Labels that are negative.", metavar="LABEL")] = None
     scale: Annotated[str | None, option("The ratings' scale.", metavar="LOW-HIGH")] = None
-    encoding: Annotated[str | None, option("The text's encoding.", metavar="NAME")] = None
-    delimiter: Annotated[str | None, option("The separator between cells.", metavar="CHAR")] = None
 
     @property
     def reading(self) -> Reading:
-        return Reading(
-            tuple(self.text_column or ()), self.label_column, self.encoding, self.delimiter
-        )
+        return replace(super().reading, label_column=self.label_column)
 
     def labelling(self, classes: str = "auto") -> Labelling:
         return Labelling(
             classes, tuple(self.positive or ()), tuple(self.negative or ()), self.scale
         )
-
-    def open(self, sources: Sequence[str]) -> Iterator["Table"]:
-        from revsent.io.read.sources import open_table
-
-        return (open_table(source, self.reading) for source in sources)
 
 
 @dataclass(frozen=True)
@@ -111,13 +170,21 @@ class Run:
 
     def note(self, message: str, warning: bool = False) -> None:
         if warning or not self.quiet:
-            tell("warning: " * warning + message)
+            tell(f"warning: {message}" if warning else message)
 
     def note_columns(self, table: "Table", texts: Sequence[int], label: int | None = None) -> None:
         from revsent.report.notes import columns_note
 
         if not table.is_lines:
             self.note(columns_note(table, texts, label))
+            table.notes.clear()
+        table.batches = chain(table.batches, self._later_notes(table))
+
+    def _later_notes(self, table: "Table") -> Iterator["Rows"]:
+        """No rows, but the notes that reading them has left, such as of an encoding."""
+        for note in dict.fromkeys(table.notes):
+            self.note(f"{table.name}: {note}")
+        yield from ()
 
     def read_labelled(
         self,

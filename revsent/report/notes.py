@@ -18,7 +18,7 @@ def columns_note(table: Table, texts: Sequence[int], label: int | None) -> str:
     chosen = ["text from " + " + ".join(quoted(table.names[index]) for index in texts)]
     if label is not None:
         chosen.append(f"labels from {quoted(table.names[label])}")
-    return f"{table.name}: {'; '.join([', '.join(chosen), *table.notes])}"
+    return f"{table.name}: {'; '.join([', '.join(chosen), *dict.fromkeys(table.notes)])}"
 
 
 def _some(first: list[str], count: int) -> str:

@@ -47,7 +47,7 @@ def classes_of(labels, column="label", wanted=None, **labelling):
         ("1|2", {"positive": ("2",)}, "- +"),
         ("a|b|c", {"positive": ("a",), "negative": ("c",)}, "+ . -"),
         ("Ham|Spam|Ham|Spam", {}, "Ham Spam Ham Spam"),
-        ("1|3|5", {"wanted": ("negative", "neutral", "positive")}, "- 0 +"),
+        ("1|3|5", {"wanted": ("negative", "neutral", "positive")}, "- . +"),
         ("neg|neutral|pos", {"wanted": ("negative", "positive")}, "- . +"),
         ("1|5", {"wanted": ("1", "2", "3", "4", "5")}, "1 5"),
     ],
@@ -58,13 +58,13 @@ def test_labels_become_classes(labels, options, expected):
 
 @pytest.mark.parametrize("labels", ["1|2", "0|4", "0|1|2", "0|1|2|3|4", "0|3|7|10", "0|1|5"])
 def test_ambiguous_numbers_name_both_ways_out(labels):
-    with pytest.raises(RevsentError, match=r"--scale LOW-HIGH.*--positive"):
+    with pytest.raises(RevsentError, match=r"scale=.LOW-HIGH.*positive="):
         classes_of(labels)
 
 
 def test_a_slip_is_not_a_class():
     labels = "positive|negative|" * 6 + "postive"
-    with pytest.raises(RevsentError, match=r'row 13: label "postive" occurs once.*--classes keep'):
+    with pytest.raises(RevsentError, match=r'row 13: label "postive" occurs once.*classes="keep"'):
         classes_of(labels)
     assert classes_of(labels, classes="keep").endswith("+ - postive")
 
@@ -81,5 +81,5 @@ def test_a_label_that_the_model_lacks_is_an_error():
 
 
 def test_too_many_classes_hint_at_the_column():
-    with pytest.raises(RevsentError, match=r"limit is 100 classes.*--label-column"):
+    with pytest.raises(RevsentError, match=r"limit is 100 classes.*label_column"):
         classes_of("|".join(f"id{n}" for n in range(101)))

@@ -1,6 +1,7 @@
 """Labels as people write them: polarity words and ratings."""
 
 import re
+from typing import NamedTuple
 
 from revsent.classes import NEGATIVE, NEUTRAL, POSITIVE
 
@@ -29,19 +30,24 @@ _SCALES = [  # ratings in words, from 1 to 5
     "very poor|poor|fair|good|outstanding",
     "very bad|bad|ok|good|excellent",
     "terrible|poor|average|great|excellent",
+    "detractor|detractor|passive|promoter|promoter",
 ]
 _STEPS = {word: step for scale in _SCALES for step, word in enumerate(scale.split("|"), 1)}
 
 
-def rating_of(label: str) -> tuple[float, float | None] | None:
-    """The number in a tidy label, and what it is out of where the label says so."""
+class Rating(NamedTuple):
+    number: float
+    out_of: float | None  # where the label says
+
+
+def rating_of(label: str) -> Rating | None:
+    """The number in a tidy label."""
     if match := _RATING.fullmatch(label):
-        return float(match[1].replace(",", ".")), float(match[2]) if match[2] else None
+        return Rating(float(match[1].replace(",", ".")), float(match[2]) if match[2] else None)
     if re.fullmatch("[★⭐☆½\ufe0f]{1,20}", label):
-        return label.count("★") + label.count("⭐") + label.count("½") / 2, None
-    if (match := re.fullmatch(r"(\w+) stars?", label)) and match[1] in _STEPS:
-        return _STEPS[match[1]], 5
-    return None
+        return Rating(label.count("★") + label.count("⭐") + label.count("½") / 2, None)
+    match = re.fullmatch(r"(\w+) stars?", label)
+    return Rating(_STEPS[match[1]], 5) if match and match[1] in _STEPS else None
 
 
 def step_of(label: str) -> int | None:

@@ -4,17 +4,24 @@ import numpy as np
 
 from revsent.arrays import Ints
 from revsent.classes import POLARITIES, stars_of
-from revsent.errors import RevsentError, listed, quoted
-from revsent.io.labels import is_missing
-from revsent.io.labels.rules import Rules, Skip
+from revsent.errors import RevsentError, listed, option, quoted
+from revsent.io.labels import is_missing, rating_of
+from revsent.io.labels.rules import Rules, Skip, Verdicts
 from revsent.options import MAX_CLASSES, Labelling
 from revsent.reviews import Places, Reviews, Skipped
 from revsent.texts import Texts, tidy
+
+_TOTALS = {"total", "totals", "grand total", "sum", "average", "mean", "count"}
 
 
 def _ordered(names: set[str]) -> tuple[str, ...]:
     numeric = stars_of(tuple(names)) is not None
     return tuple(sorted(names, key=float) if numeric else sorted(names))
+
+
+def _ends_in_totals(texts: Texts) -> bool:
+    """A spreadsheet's last row may add up the others."""
+    return len(texts) > 3 and tidy(texts[len(texts) - 1][:20]).rstrip(":") in _TOTALS
 
 
 def label_reviews(
@@ -26,21 +33,26 @@ def label_reviews(
     wanted: tuple[str, ...] | None = None,
 ) -> Reviews:
     """Give each text its class, and count those that have none. `wanted` are a model's classes."""
-    numbers: dict[str, int] = {}
-    codes: Ints = np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.intp)
-    written, blank = list(numbers), texts.blank()
-    tidied, uses = list(map(tidy, written)), np.bincount(codes[~blank], minlength=len(written))
+    written = list(dict.fromkeys(labels))
+    numbers = {label: number for number, label in enumerate(written)}
+    codes: Ints = np.fromiter(map(numbers.__getitem__, labels), np.intp, len(labels))
+    tidied = list(map(tidy, written))
+    blank = texts.blank()
+    uses = np.bincount(codes[~blank], minlength=len(written))
 
     counts: dict[str, int] = {}
     spelling: dict[str, str] = {}
-    verdicts: dict[str, str | Skip] = {}
+    verdicts: Verdicts = {}
     for label, raw, count in sorted(zip(tidied, written, uses.tolist(), strict=True)):
         if not count or is_missing(label):
             verdicts.setdefault(label, Skip("no label"))
         elif label == tidy(column) and count < len(labels) / 10:
             verdicts[label] = Skip("repeated header")
+        elif count == 1 and raw == labels[-1] and rating_of(label) and _ends_in_totals(texts):
+            verdicts[label] = Skip("totals")
         else:
-            counts[label], spelling[label] = counts.get(label, 0) + count, raw.strip()
+            counts[label] = counts.get(label, 0) + count
+            spelling[label] = raw.strip()
 
     def place_of(label: str) -> str:
         has_label = np.array([other == label for other in tidied])[codes]
@@ -56,24 +68,26 @@ def label_reviews(
     if len(classes) > MAX_CLASSES:
         raise RevsentError(
             f"{places.source}: {len(classes):,} different labels, and the limit is {MAX_CLASSES} "
-            f"classes. Is {quoted(column or 'labels')} the wrong column? Pass --label-column."
+            f"classes. Is {quoted(column or 'labels')} the wrong column? "
+            f"Pass {option('label_column')}."
         )
     for label, name in mapping.items():
         if name not in classes:
             raise RevsentError(
                 f"{place_of(label)}: label {quoted(spelling[label])} is not one of the model's "
-                f"classes ({listed(classes)}). Correct it, choose another --label-column, or name "
-                "the ones to use with --positive and --negative."
+                f"classes ({listed(classes)}). Correct it, choose another "
+                f"{option('label_column')}, or name the ones to use with {option('positive')} "
+                f"and {option('negative')}."
             )
 
     outcomes = list(dict.fromkeys([*classes, Skip("no text"), *verdicts.values()]))
     outcome = np.array([outcomes.index(verdicts[label]) for label in tidied], np.intp)[codes]
     outcome[blank] = len(classes)
-    skipped = [
-        Skipped(skip.reason, len(rows), [places[row] for row in rows[:3]])
-        for number, skip in enumerate(outcomes)
-        if isinstance(skip, Skip) and len(rows := (outcome == number).nonzero()[0])
-    ]
+    skipped = []
+    for number, skip in enumerate(outcomes):
+        rows = (outcome == number).nonzero()[0]
+        if isinstance(skip, Skip) and len(rows):
+            skipped.append(Skipped(skip.reason, len(rows), [places[row] for row in rows[:3]]))
     kept = outcome < len(classes)
     if not kept.any():
         reasons = ", ".join(f"{skip.count:,} with {skip.reason}" for skip in skipped)

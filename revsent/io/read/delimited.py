@@ -1,138 +1,139 @@
-"""CSV and TSV in their real dialects."""
+"""CSV and TSV: finding the delimiter and the header, and naming the line of a fault."""
 
-import re
+import io
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
-import numpy as np
-
-from revsent.arrays import Ints
-from revsent.errors import RevsentError, quoted
-from revsent.io.read.cells import RETURN, Cells
-from revsent.io.read.headers import SEARCHED_ROWS, find_header
-from revsent.io.read.names import is_text_name
-from revsent.io.read.streams import MAX_ROW_BYTES, too_long
-from revsent.io.read.table import Rows, Table
+from revsent.errors import RevsentError, option, quoted
+from revsent.io.read.headers import SEARCHED_ROWS, find_header, names_text
+from revsent.io.read.quoting import Dialect
+from revsent.io.read.streams import MAX_ROW_BYTES, Blocks, too_long
+from revsent.io.read.table import Cells, Kind, Rows, Table
+from revsent.options import Quotes, Reading
 
 DELIMITERS = "\t,;|"
+NO_DELIMITER = "\x1f"  # for a table of one column, whose commas are text
+SAMPLED_LINES = 500
 _NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
-_BACKSLASHED = re.compile(rb'\\[\\"]')
-_NO_DELIMITER = "\x1f"  # for a table of one column, whose commas are text
 
 
-def parse_delimiter(given: str) -> str:
+def lines_in(block: bytes) -> list[str]:
+    """With their endings. Only LF ends one."""
+    return list(map(bytes.decode, io.BytesIO(block)))
+
+
+def _given_delimiter(given: str) -> str:
     delimiter = _NAMED.get(given.lower(), given)
     if len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n':
-        raise RevsentError(f"--delimiter {quoted(given)} must be one ASCII character, or tab.")
+        raise RevsentError(
+            f"{option('delimiter', quoted(given))} must be one ASCII character, or tab."
+        )
     return delimiter
 
 
-def _widths(cells: Cells) -> Ints:
-    """Of the rows that are not empty lines."""
-    starts = cells.starts[cells.firsts]
-    sizes = np.diff(starts) - (cells.array[starts[:-1]] == RETURN)
-    return cells.widths.compress(sizes > 1)
+def _first_rows(lines: list[str], delimiter: str) -> list[list[str]]:
+    rows = Dialect(delimiter).parse(lines[:SAMPLED_LINES], is_last=True).rows
+    return [row for row in rows if row]
 
 
-def split(data: bytes, delimiter: str, final: bool, width: int | None = None) -> Cells:
-    """Cells by the standard's quoting or, where that does not fit, by a dialect that does."""
-    cells = Cells(data, delimiter)
-    if not cells.quoted:
-        return cells
-    unclosed = cells.size < len(data)
-    if (cells.malformed.any() or (unclosed and final)) and b'\\"' in data:
-        doubled = _BACKSLASHED.sub(lambda match: match[0].replace(b'\\"', b'""'), data)
-        if not (other := Cells(doubled, delimiter)).malformed.any():
-            cells, unclosed = other, other.size < len(data)
-    # Tab-separated files often have no quoting. If every line is a full row by itself, its quotes
-    # are text. One line left open may still be the start of a real quoted cell.
-    malformed = cells.malformed.any()
-    if delimiter == "\t" and (len(cells.newlines) > len(cells) or malformed):
-        plain = Cells(data, delimiter, quoted=False)
-        lines = _widths(plain)
-        swallowed = len(lines) - len(_widths(cells)) - (unclosed and not final)
-        if (swallowed or malformed) and lines.min() == lines.max() == (width or lines[0]) > 1:
-            return plain
-    return cells
+def is_header_line(line: str) -> bool:
+    """Whether a line names several columns, one of them the text, and so is no review."""
+    splits = (row for each in DELIMITERS for row in _first_rows([line[:4096].strip()], each))
+    brief = (row for row in splits if all(len(cell.split()) <= 5 for cell in row))
+    return any(len(row) > 1 and names_text(row) for row in brief)
 
 
-def _first_rows(cells: Cells) -> list[list[str]]:
-    return [cells.row(number) for number in range(min(len(cells), SEARCHED_ROWS))]
+def _fit(lines: list[str], delimiter: str) -> float:
+    """The share of rows that have the usual width, and a bonus for a header that names the text."""
+    rows = _first_rows(lines, delimiter)
+    split = [row for row in rows if len(row) > 1]
+    if not split:
+        return 0
+    evenness = max(Counter(map(len, split)).values()) / len(rows)
+    cut_quotes = sum(any(cell.count('"') % 2 for cell in row) for row in split) / len(rows)
+    return evenness - 0.3 * cut_quotes + 0.6 * any(map(names_text, split[:4]))
 
 
-def _is_header_alone(head: bytes) -> bool:
-    first = head.lstrip().partition(b"\n")[0].decode(errors="ignore").strip('"\r ')
-    return not any(delimiter in first for delimiter in DELIMITERS) and is_text_name(first)
+def find_delimiter(lines: list[str]) -> str:
+    first = next((line for line in lines if line.strip()), "").strip().strip('"')
+    fits = {delimiter: _fit(lines, delimiter) for delimiter in DELIMITERS}
+    best = max(fits, key=fits.__getitem__)
+    is_one_name = names_text([first]) and not set(first) & set(DELIMITERS)
+    return best if fits[best] > (1 if is_one_name else 0.59) else NO_DELIMITER
 
 
-def _fit(head: bytes, delimiter: str) -> tuple[bool, float]:
-    """Whether a row under this delimiter names a text column, and how even the rows are."""
-    cells = split(head, delimiter, final=False)
-    widths = _widths(cells)
-    if not (widths > 1).any():
-        return False, 0
-    rows = (cells.row(number) for number in (cells.widths > 1).nonzero()[0][:4])
-    named = any(any(map(is_text_name, row)) and max(map(len, row)) < 200 for row in rows)
-    usual = np.bincount(widths[widths > 1]).argmax()
-    return named, float((widths == usual).mean() - cells.malformed.mean())
-
-
-def find_delimiter(head: bytes) -> str:
-    fits = {each: _fit(head, each) for each in DELIMITERS if each.encode() in head}
-    best = max(fits, key=lambda each: fits[each][0] * 0.3 + fits[each][1], default=None)
-    if best is None or (not fits[best][0] and (fits[best][1] < 0.6 or _is_header_alone(head))):
-        return _NO_DELIMITER
-    return best
-
-
-def _unclosed(name: str, line: int) -> RevsentError:
+def _fault(place: str, line: str, dialect: Dialect) -> RevsentError:
+    """Why a line cannot be read."""
+    rows = replace(dialect, width=None).parse([line], is_last=True).rows
+    if rows and len(rows[0]) > (dialect.width or 0):
+        return RevsentError(
+            f"{place}: it has {len(rows[0])} cells, and the table has {dialect.width} columns. Put "
+            f"quotes round text that holds {quoted(dialect.delimiter)}, "
+            f"or pass {option('delimiter')}."
+        )
     return RevsentError(
-        f"{name}, line {line:,}: a quote opens here and is not closed properly, so it would "
-        'swallow the rows after it. Close it, or write a quote inside text as "".'
+        f"{place}: a quote opens here and is not closed properly, so it would swallow the rows "
+        'after it. Close it, and write a quote inside text as "". '
+        f"If quotes are only text in this file, pass {option('quotes', Quotes.NONE)}."
+    )
+
+
+def _swallowed(place: str) -> RevsentError:
+    return RevsentError(
+        f"{place}: a quote opens here, and its cell holds lines that look like whole rows. Pass "
+        f"{option('quotes', Quotes.NONE)} if they are rows, or "
+        f"{option('quotes', Quotes.STANDARD)} if they are one cell."
     )
 
 
 def _batches(
-    name: str, blocks: Iterator[bytes], delimiter: str, width: int, line: int
+    name: str, lines: list[str], blocks: Blocks, dialect: Dialect, first_line: int
 ) -> Iterator[Rows]:
-    held = b""
-    for block in chain(filter(None, blocks), [b""]):
-        if not (data := held + block):
-            return
-        cells = split(data, delimiter, not block, width)
-        if (start := cells.swallower()) is not None:
-            raise _unclosed(name, line + cells.line_of(start))
-        if (row := cells.overflow(width)) is not None:
-            raise RevsentError(
-                f"{name}, line {line + cells.line_of(cells.starts[cells.firsts[row]]):,}: it has "
-                f"{cells.widths[row]} cells, and the table has {width} columns. Put quotes round "
-                f"text that holds {quoted(delimiter)}, or pass --delimiter."
-            )
-        yield cells
-        held, line = data[cells.size :], line + cells.line_of(cells.size)
-        if held and (not block or len(held) > MAX_ROW_BYTES):
-            if block and held.count(b"\n") <= 1:
-                raise too_long(f"{name}, line {line:,}")
-            raise _unclosed(name, line)
+    """Lines that end inside a quote are held over for the next block."""
+    held: list[str] = []
+    for more in chain([lines] if lines else [], map(lines_in, blocks), [[]]):
+        is_too_long = sum(map(len, held)) > MAX_ROW_BYTES
+        lines = held + more
+        parsed = dialect.parse(lines, is_last=is_too_long or not more)
+        used = parsed.starts[-1]
+        swallower = dialect.swallower(parsed, lines)
+        if swallower is not None:
+            raise _swallowed(f"{name}, line {first_line + swallower:,}")
+        if parsed.is_stuck:
+            place = f"{name}, line {first_line + used:,}"
+            is_huge = len(lines[used]) > MAX_ROW_BYTES
+            raise too_long(place) if is_huge else _fault(place, lines[used], dialect)
+        yield Cells(parsed.rows, parsed.written)
+        held = lines[used:]
+        first_line += used
 
 
-def read_delimited(
-    name: str, head: bytes, blocks: Iterator[bytes], delimiter: str | None, named: tuple[str, ...]
-) -> Table:
-    """`head` and `blocks` hold whole lines. `named` are the columns that the user asked for."""
-    delimiter = delimiter or find_delimiter(head)
-    cells = split(head, delimiter, final=False)
-    while len(cells) < SEARCHED_ROWS and cells.size < len(head) <= MAX_ROW_BYTES:
-        if not (more := next(blocks, b"")):
-            break
-        cells = split(head := head + more, delimiter, final=False)
-    found = find_header(_first_rows(cells), named)
-    start = int(cells.starts[cells.firsts[found.rows_above_data]])
-    if (position := cells.swallower()) is not None and position < start:
-        raise _unclosed(name, 1 + cells.line_of(position))
-    blocks = chain([head[start:]], blocks)
-    batches = _batches(name, blocks, delimiter, found.width, 1 + cells.line_of(start))
-    own = "," if delimiter == _NO_DELIMITER else delimiter
+def _is_padded(lines: list[str], delimiter: str) -> bool:
+    """As in `1, "Great, thanks"`, where the standard would not see the quotes."""
+    sample = "".join(lines[:SAMPLED_LINES])
+    first = lines[0].strip()
+    is_spaced = first.count(delimiter) == first.count(delimiter + " ")
+    return is_spaced and f'{delimiter} "' in sample and f'{delimiter}"' not in sample
+
+
+def read_delimited(name: str, blocks: Blocks, how: Reading, delimiter: str | None) -> Table:
+    """`blocks` hold whole lines."""
+    lines = lines_in(next(blocks, b"\n"))
+    delimiter = _given_delimiter(delimiter) if delimiter else find_delimiter(lines)
+    dialect = Dialect(delimiter, how.quotes, _is_padded(lines, delimiter))
+    top = dialect.parse(lines[:SAMPLED_LINES], is_last=True)
+    header = find_header(name, top.rows[:SEARCHED_ROWS], how)
+    start = top.starts[header.rows_above_data]
+    batches = _batches(name, lines[start:], blocks, replace(dialect, width=header.width), start + 1)
     return Table(
-        name, found.names, found.width, batches, own, notes=found.notes, questions=found.questions
+        name,
+        Kind.DELIMITED,
+        header.names,
+        header.width,
+        batches,
+        header.notes,
+        header.questions,
+        delimiter="," if delimiter == NO_DELIMITER else delimiter,
     )

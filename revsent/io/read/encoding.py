@@ -1,92 +1,111 @@
 """From blocks of bytes in any encoding to blocks of UTF-8."""
 
 import codecs
-import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
-import numpy as np
+from revsent.errors import RevsentError, option
+from revsent.io.read.streams import Blocks, count_lines
 
-from revsent.errors import RevsentError
-from revsent.io.read.streams import MAX_ROW_BYTES, Stream, count_lines
-
-PIECE_BYTES = 16 << 10  # one wide character slows the decoding of a whole piece
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, *_WIDE_MARKS)
+SAMPLED_LINES = 1000
 _CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
+_IN_USE = """utf-16 utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874
+    iso8859-1 iso8859-2 iso8859-5 koi8-r cp866 mac-roman gb18030 big5hkscs cp932 euc_jis_2004
+    cp949""".split()
 
 
-def refuse_binary(stream: Stream) -> None:
-    head = stream.head[:4096]
+def _as_browsers_do(error: UnicodeError) -> tuple[str, int]:
+    """Windows code pages leave a few bytes under 0xA0 undefined. Each stands for a control."""
+    if isinstance(error, UnicodeDecodeError) and error.encoding == "charmap":
+        byte = error.object[error.start]
+        if byte < 0xA0:
+            return chr(byte), error.start + 1
+    raise error
+
+
+codecs.register_error("revsent.controls", _as_browsers_do)
+
+
+def refuse_binary(name: str, head: bytes) -> None:
+    head = head[:4096]
     controls = len(head) - len(head.translate(None, _CONTROLS))
     if b"\0" in head and controls > len(head) / 20 and not head.startswith(_WIDE_MARKS):
         raise RevsentError(
-            f"{stream.name}: this is a binary file, not reviews. Export them as CSV or JSON. "
-            "(For UTF-16 with no byte-order mark, pass --encoding utf-16-le.)"
+            f"{name}: this is a binary file, not reviews. Export them as CSV or JSON. "
+            f"(For UTF-16 with no byte-order mark, pass {option('encoding', 'utf-16-le')}.)"
         )
 
 
-def _sample(data: bytes) -> slice:
-    """The first line that is not ASCII. The others say nothing of the encoding, and a mixed file
-    must fail at the line that differs."""
-    if data.startswith(_WIDE_MARKS):
-        return slice(4)
-    first = int((np.frombuffer(data, np.uint8) >= 0x80).argmax())
-    line = re.compile(rb"[^\n]{0,2000}[^\0-\x7f]*").match(data, first)
-    return slice(max(data.rfind(b"\n", 0, first) + 1, first - 2000), line and line.end())
+def _is_utf8(line: bytes) -> bool:
+    """The last line of a block may stop in the middle of a character."""
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(line)
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
-def _guess_encoding(sample: bytes) -> str:
-    from charset_normalizer import from_bytes
+def _detect(data: bytes) -> str:
+    """Lines are hardly ever UTF-8 by chance. If many are, the others are damaged, and must fail."""
+    sample = data
+    if not data.startswith(_WIDE_MARKS):
+        beyond_ascii = (line for line in data.splitlines(keepends=True) if not line.isascii())
+        lines = list(islice(beyond_ascii, SAMPLED_LINES))
+        if 4 * sum(map(_is_utf8, lines)) >= len(lines) or data.startswith(codecs.BOM_UTF8):
+            return "utf-8"
+        sample = b"".join(lines)
+    import chardet
 
-    fits = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
-    # Bytes are hardly ever valid UTF-8 by chance, however odd the text. Others must look right.
-    likely = [fit.encoding for fit in fits if fit.encoding == "utf_8" or fit.chaos < 0.2]
-    return min(likely or ["utf_8"], key=_ENCODINGS.index)
+    found = chardet.detect(sample, prefer_superset=True, include_encodings=_IN_USE)
+    encoding = found["encoding"] or "utf-8"
+    return "Windows-1252" if encoding == "ISO-8859-1" else encoding  # as browsers take it
 
 
-class _Recoder:
-    """Strict, and it counts lines so as to say where it fails."""
-
-    def __init__(self, name: str, encoding: str, line: int) -> None:
+def _recode(name: str, blocks: Blocks, encoding: str, line: int) -> Blocks:
+    """`line` is the number of the first."""
+    try:
+        "".encode(encoding)  # refuses codecs that are not for text
+    except (LookupError, ValueError):
+        raise RevsentError(
+            f"{option('encoding', encoding)} is unknown. Try utf-8 or cp1252."
+        ) from None
+    decoder = codecs.getincrementaldecoder(encoding)("revsent.controls")
+    is_utf8 = codecs.lookup(encoding).name == "utf-8"
+    for block in chain(blocks, [b""]):
         try:
-            "".encode(encoding)  # refuses codecs that are not for text
-        except LookupError:
-            raise RevsentError(f"--encoding {encoding} is unknown. Try utf-8 or cp1252.") from None
-        self.name, self.line, self.encoding = name, line, codecs.lookup(encoding).name
-        self._decoder = codecs.getincrementaldecoder(encoding)()
-
-    def __call__(self, data: bytes) -> bytes:
-        """No data marks the end."""
-        pieces = []
-        for start in range(0, len(data) or 1, PIECE_BYTES):
-            try:
-                text = self._decoder.decode(data[start : start + PIECE_BYTES], final=not data)
-                if self.encoding != "utf-8":
-                    pieces.append(text.encode())
-            except UnicodeError as error:
-                good = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
-                raise RevsentError(
-                    f"{self.name}, line {self.line + count_lines(data[:start] + good):,}: this is "
-                    f"not valid {self.encoding}. Pass --encoding with the file's encoding, such as "
-                    "cp1252, cp1251 or gbk."
-                ) from None
-        data = b"".join(pieces) if pieces else data
-        self.line += count_lines(data)
-        return data
+            text = decoder.decode(block, final=not block)
+            data = block if is_utf8 else text.encode()
+        except UnicodeError as error:
+            good = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+            raise RevsentError(
+                f"{name}, line {line + count_lines(good):,}: this is not valid {encoding}. Correct "
+                f"it, or pass {option('encoding')} with the file's own, such as cp1252 or gbk."
+            ) from None
+        line += count_lines(data)
+        yield data
 
 
-def decode(name: str, blocks: Iterable[bytes], encoding: str | None) -> Iterator[bytes]:
-    """With no encoding, it is guessed at the first byte beyond ASCII."""
-    recode, held, fresh = _Recoder(name, encoding or "utf-8", 1), b"", True
-    for block in chain(filter(None, blocks), [b""]):
-        data, held = held + block, b""
-        if encoding is None and not data.isascii():
-            sample = _sample(data)
-            if block and sample.stop == len(data) <= MAX_ROW_BYTES:
-                held = data  # it may end in the middle of a character
-                continue
-            recode = _Recoder(name, encoding := _guess_encoding(data[sample]), recode.line)
-        if data := recode(data) + (b"" if block else recode(b"")):
-            yield data.removeprefix(codecs.BOM_UTF8) if fresh else data
-            fresh = False
+def _recode_detected(name: str, blocks: Blocks, notes: list[str]) -> Blocks:
+    """ASCII reads the same in any encoding, so the choice waits for the first byte beyond it."""
+    line = 1
+    for block in blocks:
+        if block.isascii():
+            line += count_lines(block)
+            yield block
+            continue
+        following = b"" if block.endswith(b"\n") else next(blocks, b"")
+        encoding = _detect(block + (following or b"\n"))
+        if encoding != "utf-8":
+            notes.append(f"read as {encoding}")
+        yield from _recode(name, chain(filter(None, [block, following]), blocks), encoding, line)
+
+
+def decode(name: str, blocks: Blocks, encoding: str | None, notes: list[str]) -> Blocks:
+    """UTF-8 with no byte-order mark. An encoding that had to be detected is added to `notes`."""
+    if encoding:
+        recoded = _recode(name, blocks, encoding, 1)
+    else:
+        recoded = _recode_detected(name, blocks, notes)
+    first = next(recoded, b"").removeprefix(codecs.BOM_UTF8)
+    return filter(None, chain([first], recoded))

@@ -4,26 +4,40 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from revsent.errors import counted
+from revsent.errors import RevsentError, counted, listed, option
 from revsent.io.labels import is_label_value, is_missing
-from revsent.io.read.names import is_column_name, is_text_name
+from revsent.io.read.names import is_column_name, is_text_name, words_of
+from revsent.options import Header as Stated
+from revsent.options import Reading
 from revsent.texts import tidy
 
 SEARCHED_ROWS = 40
 _NUMERIC = re.compile(r"[-+]?\d[\d.,:/ TZ+-]*")  # a number, a date or a time
 _SURVEY_MARK = re.compile(r'\{"ImportId".*|(Open-Ended )?Response')
+_QUESTION_CODE = re.compile(r"(?i)(q|qid|v)\d[\w.#]*")
+_IDENTIFIER = re.compile(r"[^\W\d]+(_[^\W\d]+)+|[a-z]+([A-Z][a-z]+)+")
+
+Row = list[str]
 
 
 @dataclass(frozen=True)
 class Header:
-    names: list[str] | None
+    names: Row | None
     width: int
     rows_above_data: int
     notes: list[str] = field(default_factory=list)
-    questions: list[str] = field(default_factory=list)
+    questions: Row = field(default_factory=list)
 
 
-def _filled(row: list[str]) -> int:
+def names_text(row: Row) -> bool:
+    """Whether a row is surely a header, and names a text column. "Great review, thanks" is not."""
+    if not any(map(is_text_name, row)) or max(map(len, row)) > 200:
+        return False
+    is_sentence = any(cell.startswith(" ") for cell in row[1:])
+    return not is_sentence or sum(map(is_column_name, row)) > 1
+
+
+def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
@@ -31,84 +45,129 @@ def _is_value(cell: str) -> bool:
     return bool(_NUMERIC.fullmatch(cell.strip())) or is_label_value(tidy(cell))
 
 
-def _column(rows: list[list[str]], index: int) -> list[str]:
+def _column(rows: list[Row], index: int) -> Row:
     return [row[index] for row in rows if index < len(row) and not is_missing(tidy(row[index]))]
 
 
-def _is_header(row: list[str], below: list[list[str]], named: tuple[str, ...]) -> bool:
-    """A header has names where the rows below it have values."""
-    asked = {tidy(name) for name in named if not name.isdigit()}
-    if any(is_column_name(cell) or is_text_name(cell) or tidy(cell) in asked for cell in row):
-        return not any(_is_value(cell) and cell.strip() != "y" for cell in row) or len(row) > 3
-    if len(row) == 1:
+def _has_known_names(row: Row, asked: set[str]) -> bool:
+    """A narrow row must have no values beside them, but `y` is a name as well as a value."""
+    if not any(is_column_name(cell) or is_text_name(cell) or tidy(cell) in asked for cell in row):
         return False
+    return len(row) > 3 or not any(_is_value(cell) and cell.strip() != "y" for cell in row)
+
+
+def _votes(row: Row, below: list[Row]) -> int:
+    """Each column of numbers, dates or categories votes for a header if this row differs."""
     votes = 0
     for index, cell in enumerate(row):
         values = _column(below[2:] if len(below) > 4 else below, index)  # past any extra headers
         is_typed = all(map(_is_value, values)) or len(set(values)) <= len(values) / 3
         if values and cell.strip() and is_typed:
-            votes += -1 if (_is_value(cell) and cell != "y") or cell in values else 1
-    return votes > 0 or (votes == 0 and all(len(cell) < 30 and not _is_value(cell) for cell in row))
+            is_alike = (_is_value(cell) and cell != "y") or cell in values
+            votes += -1 if is_alike else 1
+    return votes
 
 
-def _is_extra_header(row: list[str], below: list[list[str]]) -> bool:
-    """Surveys put each question's wording, and more, in rows under the names."""
-    if sum(bool(_SURVEY_MARK.fullmatch(cell)) for cell in row) > _filled(row) / 3:
+def _is_header(row: Row, below: list[Row], asked: set[str]) -> bool | None:
+    """A header has names where the rows below it have values. None if nothing tells."""
+    if _has_known_names(row, asked):
         return True
-    typed = [
-        cell
-        for index, cell in enumerate(row)
-        if len(values := _column(below, index)) > 1 and all(map(_is_value, values))
-    ]
-    worded = [cell for cell in typed if not is_missing(tidy(cell)) and not _is_value(cell)]
-    if not worded or any(map(_is_value, typed)):
+    if len(row) == 1:
         return False
-    return len(worded) > 1 or len(worded[0].split()) > 2 or worded[0].endswith("?")
+    if votes := _votes(row, below):
+        return votes > 0
+    if any(_QUESTION_CODE.fullmatch(cell.strip()) for cell in row):
+        return True
+    if any(len(cell) >= 30 or _is_value(cell) for cell in row):
+        return None if any(cell.endswith("?") for cell in row) else False
+    return all(_IDENTIFIER.fullmatch(cell.strip()) for cell in row) or None
 
 
-def _lacks_index(header: list[str], below: list[list[str]]) -> bool:
-    """R numbers its rows and gives that column no header cell. In text that a comma has split by
-    mistake, a space follows the comma."""
-    return (
-        len(below) > 3
-        and all(
-            len(row) == len(header) + 1 and row[0].isdigit() and not any(c[:1] == " " for c in row)
-            for row in below
-        )
-        and any(row[-1] for row in below)
+def _is_marked(row: Row) -> bool:
+    return sum(bool(_SURVEY_MARK.fullmatch(cell)) for cell in row) > _filled(row) / 3
+
+
+def _is_extra_header(names: Row, row: Row, below: list[Row]) -> bool:
+    """Surveys put each question's wording, and more, in rows under the names.
+
+    Words above a column of numbers may be a review's own, so they must read as a question, repeat
+    the column's name, or explain a code such as Q1.
+    """
+    if any(map(_is_marked, [row, *below[:1]])):
+        return True
+    typed = []
+    for index, (name, cell) in enumerate(zip(names, row, strict=False)):
+        values = _column(below[1:] or below, index)
+        if values and all(map(_is_value, values)) and not is_missing(tidy(cell)):
+            typed.append((name, cell))
+    return not any(_is_value(cell) for _, cell in typed) and any(
+        cell.rstrip().endswith("?")
+        or words_of(cell) == words_of(name)
+        or (_QUESTION_CODE.fullmatch(name) and len(cell.split()) > 2)
+        for name, cell in typed
     )
 
 
-def _top_row(rows: list[list[str]], width: int, named: tuple[str, ...]) -> int:
+def _lacks_index(header: Row, below: list[Row]) -> bool:
+    """R numbers its rows and gives that column no header cell. In text that a comma has split by
+    mistake, a space follows the comma."""
+
+    def is_numbered(row: Row) -> bool:
+        is_split = any(cell.startswith(" ") for cell in row)
+        return len(row) == len(header) + 1 and row[0].isdigit() and not is_split
+
+    return len(below) > 3 and all(map(is_numbered, below)) and any(row[-1] for row in below)
+
+
+def _top_row(rows: list[Row], width: int, asked: set[str]) -> int:
     """The first row that is not a title: titles are narrower than the table, or mostly empty."""
-    usual = sorted(map(_filled, filter(_filled, rows)))
-    needed = min(2, usual[len(usual) * 3 // 4])
-    full = [n for n, row in enumerate(rows) if _filled(row) >= needed and len(row) >= min(width, 2)]
-    for number in full[:6]:
-        row = rows[number]
-        names = any(map(is_column_name, row)) or any(map(is_text_name, row))
-        if names and _filled(row) >= usual[len(usual) // 2] / 2 and _is_header(row, [], named):
-            return number
-    wide = [n for n in full[:6] if len(rows[n]) >= width]
-    first = next(n for n, row in enumerate(rows) if _filled(row))
+    sizes = sorted(filter(None, map(_filled, rows)))
+    median, upper_quartile = sizes[len(sizes) // 2], sizes[len(sizes) * 3 // 4]
+    full = [
+        number
+        for number, row in enumerate(rows)
+        if _filled(row) >= min(2, upper_quartile) and len(row) >= min(2, width)
+    ][:6]
+    for number in full:
+        if _filled(rows[number]) >= median / 2 and _has_known_names(rows[number], asked):
+            is_title = len(rows[number]) < width - 1 and not names_text(rows[number])
+            if not is_title:
+                return number
+    first = next(number for number, row in enumerate(rows) if _filled(row))
+    wide = [number for number in full if len(rows[number]) >= width]
     top = (wide or full or [first])[0]
-    return top if _is_header(rows[top], rows[top + 1 :], named) else first
+    return first if _is_header(rows[top], rows[top + 1 :], asked) is False else top
 
 
-def find_header(rows: list[list[str]], named: tuple[str, ...]) -> Header:
-    """`named` are the columns that the user asked for, which shows that a row is the header."""
-    if not any(map(_filled, rows)):
-        return Header(None, max(map(len, rows), default=1), 0)
-    width = max(Counter(len(row) for row in rows if _filled(row)).items(), key=lambda n: n[::-1])[0]
-    top = _top_row(rows, width, named)
-    is_title = len(rows[top]) == 1 < width and not is_text_name(rows[top][0])
-    if is_title or not _is_header(rows[top], rows[top + 1 :], named):
+def find_header(name: str, rows: list[Row], how: Reading) -> Header:
+    """A column that the user asks for by name shows which row is the header."""
+    widths = Counter(len(row) for row in rows if _filled(row))
+    if not widths:
+        return Header(None, max([1, *map(len, rows)]), 0)
+    width = max(widths, key=lambda each: (widths[each], each))
+    asked = {tidy(column) for column in how.columns if not column.isdigit()}
+    top = _top_row(rows, width, asked)
+    names, below = rows[top], rows[top + 1 :]
+
+    if how.header:
+        is_header: bool | None = how.header == Stated.YES
+    elif len(names) == 1 < width:
+        is_header = is_text_name(names[0])
+    else:
+        is_header = _is_header(names, below, asked)
+    if is_header is None:
+        raise RevsentError(
+            f"{name}: the first row ({listed(names)}) could be a header or a review. "
+            f"Pass {option('header', Stated.YES)} or {option('header', Stated.NO)}."
+        )
+    if not is_header:
         return Header(None, width, 0)
 
     extra = 0
-    while extra < 2 and (rest := rows[top + 1 + extra :]) and _is_extra_header(rest[0], rest[2:]):
+    while extra < min(2, len(below)) and _is_extra_header(names, below[extra], below[extra + 1 :]):
         extra += 1
-    names = [""] * _lacks_index(rows[top], rows[top + 1 :]) + rows[top]
+    if _lacks_index(names, below):
+        names = ["", *names]
     passed = {"title row": sum(map(bool, map(_filled, rows[:top]))), "extra header row": extra}
-    notes = [f"passed over {counted(n, what)}" for what, n in passed.items() if n]
-    return Header(names, len(names), top + 1 + extra, notes, rows[top + 1] if extra else [])
+    notes = [f"passed over {counted(number, what)}" for what, number in passed.items() if number]
+    return Header(names, len(names), top + 1 + extra, notes, below[0] if extra else [])

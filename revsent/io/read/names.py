@@ -9,19 +9,30 @@ _TEXT = set(
 _VAGUE_TEXT = set("description response answer note post document".split())
 _TITLE = set("title headline summary subject".split())
 _NOT_THE_REVIEW = _TITLE | set(
-    "reply developer owner name author id url link date time timestamp created language type "
-    "count location address label sentiment".split()
+    "reply parent developer owner name author id url link date time timestamp created "
+    "language type count location address label sentiment".split()
 )
 _LABEL = set("label sentiment polarity class target".split())
 _VAGUE_LABEL = set("category topic y tag emotion intent spam".split())
 _RATING = set(
-    "rating rate star score overall grade satisfied satisfaction bewertung sterne note".split()
+    "rating rate star score overall grade satisfied satisfaction bewertung sterne note nps".split()
 )
 _RECOMMENDS = set("recommend recommended recommendation voted liked thumb positive".split())
 _NOT_THE_LABEL = set(
     "confidence probability prob predicted prediction average avg mean count total number num "
-    "helpful helpfulness useful vote date time reason".split()
+    "helpful helpfulness useful vote date time reason parent".split()
 )
+_REPLY = set("reply replie response answer".split())
+_OTHER = set("id date title category name user author product".split())
+_SIDES = [  # a form with two boxes for one review
+    ("pro", "con"),
+    ("positive", "negative"),
+    ("advantage", "disadvantage"),
+    ("like", "dislike"),
+    ("liked", "disliked"),
+    ("vorteile", "nachteile"),
+]
+_WRAPPERS = set("value name text".split())  # as in rating.value
 _FILLERS = set("my your the full of review reviewer customer user given 5 10 out".split())
 
 
@@ -40,8 +51,9 @@ def is_text_name(name: str) -> bool:
 def is_column_name(name: str) -> bool:
     """Whether this is surely a header's cell and not a value."""
     words = set(words_of(name))
-    known = _TEXT | _LABEL | _RATING | {"id", "date", "title", "category"}
-    return bool(words & known) and words <= known | _FILLERS - {"5", "10"} and "star" not in words
+    known = _TEXT | _LABEL | _RATING | _OTHER | {"pro", "con"}
+    allowed = (known | _FILLERS) - {"5", "10", "star"}  # "5 stars" is a value
+    return bool(words & known) and words <= allowed
 
 
 def text_rank(name: str) -> int | None:
@@ -60,6 +72,16 @@ def is_title_name(name: str) -> bool:
     return bool(_TITLE.intersection(words_of(name)))
 
 
+def is_reply_name(name: str) -> bool:
+    return bool(_REPLY.intersection(words_of(name)))
+
+
+def are_two_sides(first: str, second: str) -> bool:
+    """As `pros` and `cons` are, or `Negative review` and `Positive review`."""
+    differences = set(words_of(first)) ^ set(words_of(second))
+    return any(differences == set(sides) for sides in _SIDES)
+
+
 def is_label_name(name: str) -> bool:
     """Whether the name marks a label whatever the column holds, as `Travel class` does not."""
     words = set(words_of(name)) - _FILLERS
@@ -72,7 +94,11 @@ def label_rank(name: str) -> tuple[int, int] | None:
     words = set(words_of(re.sub(r"(?i)(?<=rating).?value$", "", name)))
     if words & _NOT_THE_LABEL and len(words) <= 4:
         return None
+    # In labels.checks.verified, the last key says what the value is.
+    keys = [set(words_of(key)) for key in re.split(r"\b\.\b", name)]
+    last = next((key for key in reversed(keys) if key - _WRAPPERS - _FILLERS), words)
     for rank, kind in enumerate((_LABEL, _RATING, _RECOMMENDS, _VAGUE_LABEL)):
-        if words & kind:
-            return rank, 0 if "overall" in words else 1 if words <= kind | _FILLERS else 2
+        if words & kind and (last | keys[-1]) & (_LABEL | _RATING | _RECOMMENDS | _VAGUE_LABEL):
+            is_bare = words <= kind | _FILLERS
+            return rank, 0 if "overall" in words else 1 if is_bare else 2
     return 4, 0

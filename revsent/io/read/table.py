@@ -3,32 +3,41 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from itertools import chain, islice
 from typing import Any
 
 from revsent.arrays import Bools
 from revsent.errors import RevsentError
-from revsent.texts import Texts, as_string
+from revsent.io.labels import is_missing
+from revsent.texts import Texts, as_string, tidy
 
 BATCH_ROWS = 2000  # for readers that meet their rows one at a time
+_EMPTY_SIDES = ("no negative", "no positive")  # what a form with two boxes puts in an unused one
+_LONGEST_PLACEHOLDER = 13  # bytes, with a space on each side
 
 
 class Rows(ABC):
-    """A batch. Columns are decoded only when asked for."""
+    """A batch. Columns are taken out only when asked for."""
 
     first = 1  # the number of its first row in the source
+    written: Sequence[str | None] = ()  # each row as its source has it, where that is standard
 
     @abstractmethod
     def __len__(self) -> int: ...
 
     @abstractmethod
-    def column(self, index: int) -> Texts: ...
+    def values(self, index: int) -> list[Any]:
+        """A column, with the types that the source gave it."""
 
-    def values(self, index: int) -> Sequence[Any]:
-        """The column with the types that the source gave it."""
-        return self.column(index).strings()
+    def column(self, index: int) -> Texts:
+        return Texts.of([v if type(v) is str else _as_text(v) for v in self.values(index)])
+
+    def late_field(self) -> str | None:
+        """A field with a value that none of the table's columns holds. Only JSON can have one."""
+        return None
 
     def filled(self, reviews: Texts, width: int) -> Bools:
         """Which rows have anything in them. Only those with no review need a look."""
@@ -39,77 +48,92 @@ class Rows(ABC):
         return ~empty
 
 
-class Lines(Rows):
-    """One column of text."""
-
-    def __init__(self, texts: Texts) -> None:
-        self.texts = texts
-
-    def __len__(self) -> int:
-        return len(self.texts)
-
-    def column(self, index: int) -> Texts:
-        return self.texts
-
-
-class Columns(Rows):
-    """Columns of Python values."""
-
-    def __init__(self, columns: Sequence[Sequence[Any]]) -> None:
-        self._columns = columns
-
-    def __len__(self) -> int:
-        return len(self._columns[0])
-
-    def values(self, index: int) -> Sequence[Any]:
-        return self._columns[index]
-
-    def column(self, index: int) -> Texts:
-        return Texts.of([v if type(v) is str else _as_text(v) for v in self.values(index)])
-
-
 def _as_text(value: Any) -> str:
     """Labelling tools write a row's one label as a list."""
-    return as_string(next(iter(value), None) if type(value) is list and len(value) < 2 else value)
+    is_single = type(value) is list and len(value) < 2
+    return as_string(next(iter(value), None) if is_single else value)
+
+
+class Lines(Rows):
+    """One column of text, which need never become Python strings."""
+
+    def __init__(self, texts: Texts) -> None:
+        self._texts = texts
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def values(self, index: int) -> list[str]:
+        return self._texts.strings()
+
+    def column(self, index: int) -> Texts:
+        return self._texts
+
+
+class Cells(Rows):
+    """Rows of Python values, all of one width."""
+
+    def __init__(self, rows: Sequence[Sequence[Any]], written: Sequence[str | None] = ()) -> None:
+        self._rows = rows
+        self.written = written
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def values(self, index: int) -> list[Any]:
+        return [row[index] for row in self._rows]
 
 
 def in_batches(rows: Iterable[Sequence[Any]]) -> Iterator[Rows]:
     source = iter(rows)
     while batch := list(islice(source, BATCH_ROWS)):
-        yield Columns(list(zip(*batch, strict=True)))
+        yield Cells(batch)
+
+
+class Kind(Enum):
+    LINES = auto()  # plain lines or arguments, and not a table at all
+    DELIMITED = auto()
+    JSON = auto()
+    TEXT = auto()  # fastText's lines, or a folder of files
+    WORKBOOK = auto()
+    PARQUET = auto()
 
 
 @dataclass
 class Table:
     name: str
+    kind: Kind
     header: list[str] | None  # None where the columns have no names
     width: int
     batches: Iterator[Rows]
-    delimiter: str = ","  # its own, if it has one
-    is_lines: bool = False  # plain lines or arguments, and not a table at all
-    is_json: bool = False
-    notes: list[str] = field(default_factory=list)  # what was passed over, for the user
+    notes: list[str] = field(default_factory=list)  # how it was read, for the user
     questions: list[str] = field(default_factory=list)  # a survey's second header row
+    delimiter: str = ","  # its own, if it has one
+    has_byte_order_mark: bool = False
 
     def __post_init__(self) -> None:
-        batches = filter(len, self.batches)
+        batches = _numbered(filter(len, self.batches))
         self.sample = next(batches, None)
-        self.batches = self._numbered(chain([self.sample], batches) if self.sample else ())
+        self.batches = chain([self.sample], batches) if self.sample else batches
 
-    def _numbered(self, batches: Iterable[Rows]) -> Iterator[Rows]:
-        row = 1
-        for rows in batches:
-            rows.first, row = row, row + len(rows)
-            yield rows
+    @property
+    def is_lines(self) -> bool:
+        return self.kind == Kind.LINES
 
     @property
     def names(self) -> list[str]:
         """A distinct name for each column."""
-        names: dict[str, None] = {}
-        for number, name in enumerate(self.header or [""] * self.width, 1):
-            wanted = name if self.is_json else name.strip() or f"column_{number}"
-            names[unused(wanted, names)] = None
-        return list(names)
+        header = self.header or [""] * self.width
+        if self.kind != Kind.JSON:
+            header = [name.strip() or f"column_{n}" for n, name in enumerate(header, 1)]
+        return distinct(header)
+
+    @property
+    def wordings(self) -> list[str]:
+        """Each column's name, or its question in a survey."""
+        questions = chain(self.questions, [""] * self.width)
+        pairs = zip(self.names, questions, strict=False)
+        return [question if len(question.split()) > 2 else name for name, question in pairs]
 
     def texts(self, columns: Sequence[int]) -> Iterator[Texts]:
         return (joined(rows, columns, self.name) for rows in self.batches)
@@ -122,26 +146,53 @@ class Table:
         return self.sample
 
 
-def unused(name: str, taken: Any) -> str:
-    """The name, or if it is taken the first free one of name_2, name_3 and so on."""
-    candidate, number = name, 1
-    while candidate in taken:
-        candidate = f"{name}_{(number := number + 1)}"
-    return candidate
+def _numbered(batches: Iterable[Rows]) -> Iterator[Rows]:
+    first = 1
+    for rows in batches:
+        rows.first = first
+        first += len(rows)
+        yield rows
 
 
-def empty_table(name: str) -> Table:
-    return Table(name, None, 1, iter(()))
+def distinct(names: Iterable[str], taken: Container[str] = ()) -> list[str]:
+    """The names, where one that is taken becomes the first free one of name_2, name_3 and so on."""
+    uses: dict[str, int] = {}
+    for name in names:
+        candidate = name
+        number = uses.get(name, 1)
+        while candidate in uses or candidate in taken:
+            number += 1
+            candidate = f"{name}_{number}"
+        uses[candidate] = 1
+        if name in uses:
+            uses[name] = number
+    return list(uses)
 
 
 def lines_table(name: str, batches: Iterable[Texts]) -> Table:
-    return Table(name, ["text"], 1, map(Lines, batches), is_lines=True)
+    return Table(name, Kind.LINES, ["text"], 1, map(Lines, batches))
+
+
+def _is_placeholder(cell: str) -> bool:
+    return bool(cell) and (is_missing(tidy(cell)) or tidy(cell) in _EMPTY_SIDES)
+
+
+def _reviews(rows: Rows, index: int) -> Texts:
+    """A column in which `NA`, `null` and the like are empty. On a plain line they are text."""
+    texts = rows.column(index)
+    if isinstance(rows, Lines):
+        return texts
+    short = (texts.lengths <= _LONGEST_PLACEHOLDER).nonzero()[0].tolist()
+    placeholders = set(filter(_is_placeholder, {texts[row] for row in short}))
+    if not placeholders:
+        return texts
+    return Texts.of(["" if text in placeholders else text for text in texts.strings()])
 
 
 def joined(rows: Rows, columns: Sequence[int], source: str) -> Texts:
     """The reviews: these columns, with a space between them."""
-    texts = rows.column(columns[0])
-    if len(columns) > 1:
-        parts = zip(*(rows.column(index).pieces() for index in columns), strict=True)
-        texts = Texts.of_bytes([b" ".join(filter(None, row)) for row in parts])
+    texts, *others = (_reviews(rows, index) for index in columns)
+    if others:
+        parts = zip(*(column.strings() for column in (texts, *others)), strict=True)
+        texts = Texts.of([" ".join(filter(None, row)) for row in parts])
     return texts.within_limit(source, rows.first)

@@ -7,7 +7,8 @@ from json.encoder import encode_basestring
 import numpy as np
 
 from revsent.arrays import Floats
-from revsent.io.write.writers import DELIMITERS, as_cells, json_bytes, written
+from revsent.io.write.delimited import DELIMITERS, csv_lines, guarded
+from revsent.io.write.json_lines import json_bytes
 from revsent.linear.matrix import Matrix
 from revsent.options import Format
 from revsent.texts import Texts
@@ -30,7 +31,8 @@ def _sparse_rows(x: Matrix) -> Iterator[Row]:
 
 
 def header(names: Sequence[str], delimiter: str) -> bytes:
-    return written(as_cells([names], delimiter), neutralise=True).data
+    (line,) = csv_lines([list(map(guarded, names))], delimiter)
+    return f"{line}\n".encode()
 
 
 def _delimited(x: Matrix, delimiter: str) -> Iterator[bytes]:

@@ -1,0 +1,156 @@
+"""Finding the reviews in JSON that wraps them: in lists inside it, or as a data frame."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from revsent.errors import RevsentError, listed, option, quoted
+from revsent.io.read.names import is_column_name, is_reply_name, is_text_name, label_rank, text_rank
+from revsent.options import Reading
+from revsent.texts import tidy
+
+Object = dict[str, Any]
+
+
+def frame_rows(document: Object) -> list[Any] | None:
+    """The rows of a data frame that was written as one object, in any of pandas' layouts."""
+    values = list(document.values())
+    names, data = document.get("columns"), document.get("data")
+    if type(names) is list and type(data) is list and all(type(row) is list for row in data):
+        return [dict(zip(map(str, names), row, strict=False)) for row in data]
+    if values and all(type(value) is dict and value for value in values):
+        if all(map(str.isdigit, document)) or (len(values) > 1 and all(map(_text_key, values))):
+            return values if any(map(_text_key, values)) or not _has_lists(values) else None
+        if all(map(str.isdigit, values[0])) and not _has_lists(values):
+            rows = dict.fromkeys(row for column in values for row in column)
+            return [{name: column.get(row) for name, column in document.items()} for row in rows]
+    are_columns = all(type(value) is list and value and not _is_table(value) for value in values)
+    if values and are_columns and len(set(map(len, values))) == 1:
+        return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
+    return None
+
+
+def _has_lists(objects: list[Object]) -> bool:
+    return any(_is_table(value) for each in objects for value in each.values())
+
+
+def _is_table(value: Any) -> bool:
+    return type(value) is list and any(type(item) is dict for item in value)
+
+
+def _text_key(record: Any) -> str | None:
+    """The key of the record's own review, which may be in an object inside it."""
+    for key, value in record.items() if type(record) is dict else ():
+        if type(value) is str and text_rank(key) in (0, 1):
+            return str(key)
+        if type(value) is dict and (inner := _text_key(value)):
+            return f"{key}.{inner}"
+    return None
+
+
+def _is_rated(record: Object) -> bool:
+    ranks = (label_rank(key) for key, value in record.items() if value is not None)
+    return any(rank and rank[0] < 2 for rank in ranks)
+
+
+def _holds_reviews(key: str, items: list[Any]) -> bool:
+    if is_reply_name(key):
+        return False
+    return any(map(_text_key, items[:20])) or (is_text_name(key) and bool(items))
+
+
+def lists_in(record: Object, prefix: str = "") -> Iterator[tuple[str, Object, list[Any]]]:
+    """Each list's path, the object that has it, and its items, down to the lists of reviews."""
+    for key, value in record.items():
+        if type(value) is dict:
+            rows = frame_rows(value) if any(map(is_column_name, value)) else None
+            if rows:
+                yield prefix + key, record, rows
+            else:
+                yield from lists_in(value, f"{prefix}{key}.")
+        elif type(value) is list and value:
+            yield prefix + key, record, value
+            if _is_table(value) and not any(map(_text_key, value[:20])):
+                for item in value:
+                    if type(item) is dict:
+                        yield from lists_in(item, f"{prefix}{key}.")
+
+
+def _last_key(path: str) -> str:
+    return path.rpartition(".")[2]
+
+
+def review_lists(records: list[Object]) -> dict[str, list[Any]]:
+    """By path, an example of each list that holds reviews. Of two nested ones, the inner."""
+    found = {
+        path: items
+        for record in records
+        for path, _, items in lists_in(record)
+        if _holds_reviews(_last_key(path), items)
+    }
+    outer = {path[:end] for path in found for end, char in enumerate(path) if char == "."}
+    return {path: items for path, items in found.items() if path not in outer}
+
+
+def _keys(items: list[Any]) -> frozenset[str]:
+    return frozenset(items[0] if type(items[0]) is dict else ())
+
+
+def _ambiguous(name: str, paths: list[str], own_key: str | None = None) -> RevsentError:
+    lists = f"the list{'s' if len(paths) > 1 else ''} {listed(paths)}"
+    if own_key:
+        return RevsentError(
+            f"{name}: the reviews could be {quoted(own_key)}, or the items of {lists}. "
+            f"Pass {option('text_column', own_key)} or {option('sheet', paths[0])}."
+        )
+    return RevsentError(
+        f"{name}: the reviews could be in any of {lists}. Choose with {option('sheet')}."
+    )
+
+
+def choose_lists(name: str, records: list[Object], is_document: bool, how: Reading) -> list[str]:
+    """The paths of the lists whose items are the rows. None, if the records are the rows."""
+    every = {path: items for record in records for path, _, items in lists_in(record)}
+    if how.sheet:
+        chosen = [path for path in every if tidy(how.sheet) in (tidy(path), tidy(_last_key(path)))]
+        if not chosen:
+            raise RevsentError(
+                f"{name}: there is no list {quoted(how.sheet)}. "
+                f"Its lists are: {listed(every) or 'none'}."
+            )
+        return chosen
+    own_key = next(filter(None, map(_text_key, records)), None)
+    own_keys = {tidy(key) for record in records for key, v in record.items() if type(v) is str}
+    if own_keys.union([tidy(own_key or "")]).intersection(map(tidy, how.text_columns)):
+        return []
+
+    lists = review_lists(records)
+    if own_key:  # a review has lists too, of tags or of comments on it
+        paths = [path for path in lists if is_document or is_text_name(_last_key(path))]
+        is_review = any(map(_is_rated, records)) and not is_document
+        if is_review or not paths:
+            return []
+        if is_document and len(str(records[0].get(own_key, "a b c")).split()) < 3:
+            own_key = None  # a status such as "message": "OK"
+        else:
+            raise _ambiguous(name, paths, own_key)
+    if is_document and not lists:
+        lists = {path: items for path, items in every.items() if _is_table(items)}
+    if len(set(map(_keys, lists.values()))) > 1:
+        raise _ambiguous(name, list(lists))
+    return list(lists)
+
+
+def items_of(record: Object, paths: list[str], is_document: bool) -> Iterator[Any]:
+    """The rows in a record. If they come from several lists, `parent` says whose each one is."""
+    lists = [each for each in lists_in(record) if each[0] in paths]
+    for path, holder, items in lists:
+        fields = (record | holder).items()
+        parent = {key: value for key, value in fields if not isinstance(value, dict | list)}
+        if len(paths) > 1:
+            parent["list"] = path
+        needs_parent = parent and (len(lists) > 1 or not is_document)
+        for item in items:
+            row = {"text": item} if type(item) is str else item
+            if needs_parent and type(row) is dict:
+                row.setdefault("parent", parent)
+            yield row
