@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from revsent.analysis.evaluate import Evaluation
     from revsent.analysis.explain import Explanation
-    from revsent.api import evaluate, explain, load, save, train
+    from revsent.analysis.summary import Summary
+    from revsent.api import evaluate, explain, load, save, summarize, train
     from revsent.errors import RevsentError
     from revsent.model import Model, Predictions
 
@@ -22,10 +23,12 @@ __all__ = [
     "Model",
     "Predictions",
     "RevsentError",
+    "Summary",
     "evaluate",
     "explain",
     "load",
     "save",
+    "summarize",
     "train",
 ]
 _HOMES = {
@@ -34,6 +37,7 @@ _HOMES = {
     "Model": "model",
     "Predictions": "model",
     "RevsentError": "errors",
+    "Summary": "analysis.summary",
 }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,7 @@ from revsent.texts import as_strings, as_texts
 if TYPE_CHECKING:
     from revsent.analysis.evaluate import Evaluation
     from revsent.analysis.explain import Explanation
+    from revsent.analysis.summary import Summary
     from revsent.training.dataset import Progress
 
 PathLike = str | os.PathLike[str]
@@ -211,10 +212,69 @@ def evaluate(
     return evaluate(model, reviews, mistakes, jobs)
 
 
-def explain(model: Model, text: str | None) -> Explanation:
-    """Why one review gets its score: the contributions and the bias add up to z."""
+def explain(model: Model, text: str | None, *, about: str | None = None) -> Explanation:
+    """Why one review gets its score, or its score toward a topic. The parts add up to z."""
     from revsent.analysis.explain import Explainer
+    from revsent.topics import parse_topics
 
     if len(texts := as_texts(text if isinstance(text, Iterable) else [text])) != 1:
         raise RevsentError("explain takes one review. Call it once for each.")
-    return Explainer(model, texts, Rule()).explanations()[0]
+    return Explainer(model, texts, Rule(), *parse_topics(_several(about))).explanations()[0]
+
+
+def _cells(column: Column, what: str, n_texts: int) -> tuple[str, list[str]]:
+    """A column's name, if it has one, and its cells."""
+    cells = as_strings(column, what)
+    if len(cells) != n_texts:
+        raise RevsentError(
+            f"There are {n_texts:,} texts, and {what} has {len(cells):,} values. "
+            "Give it a column with one value a text."
+        )
+    return str(getattr(column, "name", None) or what), cells
+
+
+def summarize(
+    model: Model,
+    texts: Column,
+    *,
+    by: Column | Mapping[str, Column] | None = None,
+    ratings: Column | None = None,
+    about: str | Sequence[str] | None = None,
+    top: int | None = None,
+    period: str | None = None,
+    date_order: str | None = None,
+    classes: str = "auto",
+    min_confidence: float = 0,
+    positive: Any = None,
+    negative: Any = None,
+    scale: str | None = None,
+    jobs: int | None = None,
+) -> Summary:
+    """How reviewers feel, about what, and what changed.
+
+    `by` is a column of products, versions or dates, or a mapping from names to such columns.
+    `about` holds topics such as "price: cost, fare"; without it, the texts' own are found.
+    """
+    from revsent.analysis.summary.intake import Columns, in_batches
+    from revsent.analysis.summary.survey import survey
+    from revsent.io.labels.rules import sides_of
+    from revsent.topics import parse_topics
+
+    if top is not None and top < 0:
+        raise RevsentError("top must be 0 or more.")
+    rule, reviews = Rule.of(None, min_confidence, classes), as_texts(texts)
+    rule.check(model.classes)
+    if isinstance(by, Mapping):
+        groups = {str(name): _cells(cells, "by", len(reviews))[1] for name, cells in by.items()}
+    else:
+        groups = {} if by is None else dict([_cells(by, "by", len(reviews))])
+    name, rated = ("", None) if ratings is None else _cells(ratings, "ratings", len(reviews))
+    labelling = _labelling("auto", positive, negative, scale)
+
+    def read_ratings(source: str, uses: Mapping[str, int]) -> Mapping[str, str]:
+        return sides_of(uses, source, name, labelling)
+
+    batches = in_batches(reviews, list(groups.values()), rated, name)
+    columns = Columns(list(groups), period, date_order, read_ratings)
+    with survey(model, batches, columns, parse_topics(_several(about)), rule, jobs) as surveyed:
+        return surveyed.summary(top)

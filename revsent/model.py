@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,6 +20,10 @@ from revsent.parallel import ordered_map
 from revsent.predictions import UNKNOWN, UNSURE, Predictions, Rule, join, merge
 from revsent.text.tokens import Tokens
 from revsent.texts import Texts, as_texts
+
+if TYPE_CHECKING:
+    from revsent.topics import Topic
+    from revsent.topics.feeling import Feelings
 
 __all__ = ["UNKNOWN", "UNSURE", "Model", "Predictions", "Rule", "join", "merge"]
 
@@ -79,17 +84,55 @@ class Model:
             parts.append(model.judge(tokens, model.features.transform(tokens), rule))
         return merge(rows, parts)
 
+    def score_topics(
+        self, texts: Texts, topics: tuple[Topic, ...], rule: Rule
+    ) -> tuple[Predictions, Feelings]:
+        """Predictions for one batch, and its feelings toward the topics that it mentions."""
+        from revsent.topics.feeling import Feelings, Reading
+
+        rows, parts, feelings = [], [], []
+        for own_rows, own_texts, model in self.route(texts):
+            reading = Reading(model.features, model.linear, own_texts)
+            whole = replace(model.judge(reading.tokens, reading.x, Rule()), rule=rule)
+            rows.append(own_rows)
+            parts.append(whole.binary() if rule.binary else whole)
+            feelings.append(reading.feelings(whole, topics))
+        return merge(rows, parts), Feelings.merge(rows, feelings)
+
+    def _predict_about(
+        self, texts: Texts, about: str | Iterable[Any], rule: Rule, jobs: int | None
+    ) -> Predictions:
+        from revsent.topics import topic_of_each
+
+        def score(task: tuple[Texts, int]) -> Predictions:
+            batch, first = task
+            used, numbers = np.unique(wanted[first : first + len(batch)], return_inverse=True)
+            whole, feelings = self.score_topics(batch, tuple(topics[n] for n in used), rule)
+            return feelings.about(numbers, whole)
+
+        topics, wanted = topic_of_each(about, len(texts))
+        batches = list(texts.batches(self.features.batch_bytes))
+        tasks = zip(batches, accumulate(map(len, batches), initial=0), strict=False)
+        return join(list(ordered_map(score, tasks, jobs)))
+
     def predict(
         self,
         texts: str | Iterable[Any] | Texts,
         *,
+        about: str | Iterable[Any] | None = None,
         classes: str = "auto",
         threshold: float | None = None,
         min_confidence: float = 0,
         jobs: int | None = None,
     ) -> Predictions:
-        """Score a review, or any column of them. A missing value is `unknown`."""
+        """Score a review, or any column of them. A missing value is `unknown`.
+
+        `about` is a topic, or a column with one for each review. The answer is then the feeling
+        toward it, and `unknown` where it is not mentioned.
+        """
         rule = Rule.of(threshold, min_confidence, classes)
         rule.check(self.classes)
+        if about is not None:
+            return self._predict_about(as_texts(texts), about, rule, jobs)
         batches = as_texts(texts).batches(self.features.batch_bytes)
         return join(list(ordered_map(lambda batch: self.score(batch, rule), batches, jobs)))

@@ -11,13 +11,14 @@ LAYERS = [
     "io",
     "training analysis",
     "model",
+    "topics",
     "predictions languages",
     "features bloom",
     "text linear",
     "classes reviews",
     "texts parallel",
     "options",
-    "errors arrays",
+    "errors arrays wordfiles",
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
 ONLY_IN = {"typer": "cli", "rich": "report", "sklearn": None, "scipy": None}
@@ -37,6 +38,8 @@ def test_imports_run_one_way(root):
     for path in paths:
         part = path.relative_to(root / "revsent").parts[0].removesuffix(".py")
         for package, *inner in imported(path):
+            if inner[-1:] == ["notebook_frame"]:  # a notebook asks a result to draw itself
+                continue
             assert ONLY_IN.get(package, part) == part, path
             if package == "revsent" and inner[0] not in (part, "__version__"):
                 assert DEPTH[inner[0]] > DEPTH[part], (path, inner[0])

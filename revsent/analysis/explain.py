@@ -9,11 +9,12 @@ import numpy as np
 
 from revsent.arrays import Floats, Ints, first_uses, offsets_of, ranges
 from revsent.features.counts import Counts
-from revsent.linear.matrix import Matrix
 from revsent.model import Model, Predictions, Rule, merge
 from revsent.text.words import followed_by
 from revsent.text.written import Written
 from revsent.texts import Texts
+from revsent.topics import Topic
+from revsent.topics.feeling import Reading
 
 Item = TypeVar("Item")
 
@@ -65,12 +66,13 @@ class Terms(NamedTuple):
 class Attribution:
     """The parts of z for one batch, under one language's model."""
 
-    def __init__(self, model: Model, texts: Texts, rule: Rule) -> None:
+    def __init__(self, model: Model, texts: Texts, rule: Rule, about: Topic | None = None) -> None:
         self.model = model
-        self.tokens = model.features.tokenize(texts)
-        self._blocks = model.features.blocks(self.tokens)
-        x = Matrix.hstack(list(self._blocks.values()))
-        self.predictions = model.judge(self.tokens, x, rule)
+        reading = Reading(model.features, model.linear, texts)
+        self.tokens, self._blocks = reading.tokens, reading.blocks
+        self.predictions = model.judge(self.tokens, reading.x, Rule() if about else rule)
+        if about:
+            self._blocks, self.predictions = reading.about(about, self.predictions, rule)
         self._linear = model.explained
         is_one_score = len(self._linear.bias) == 1
         winners = self.predictions.scores.argmax(axis=1)
@@ -187,10 +189,10 @@ class Attribution:
 class Explainer:
     """The explanations of one batch, in its order, whatever languages it holds."""
 
-    def __init__(self, model: Model, texts: Texts, rule: Rule) -> None:
+    def __init__(self, model: Model, texts: Texts, rule: Rule, about: Topic | None = None) -> None:
         routes = list(model.route(texts))
         self.rows = [rows for rows, _, _ in routes]
-        self.parts = [Attribution(own, part, rule) for _, part, own in routes]
+        self.parts = [Attribution(own, part, rule, about) for _, part, own in routes]
         self.predictions: Predictions = merge(self.rows, [part.predictions for part in self.parts])
         self.bias = self._in_order([part.bias for part in self.parts])
 

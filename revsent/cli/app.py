@@ -14,12 +14,11 @@ import typer
 from typer.core import TyperCommand
 
 from revsent import __version__
-from revsent.cli.shared import flattened, tell
+from revsent.cli.shared import as_flag, flattened, tell
 from revsent.errors import RevsentError
 
 COMMANDS = ("predict", "train", "eval", "summarize", "inspect", "featurize")
 FAILED_UNDER, BAD_INPUT, CRASHED, INTERRUPTED, CLOSED_PIPE = 1, 2, 70, 130, 141
-_FLAGS = {"start": "--from", "model": "-m", "input": "-i", "output": "-o"}  # the irregular ones
 
 
 class _Command(TyperCommand):
@@ -68,11 +67,6 @@ def build(arguments: list[str]) -> typer.Typer:
     return app
 
 
-def _as_flag(name: str, value: str) -> str:
-    flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
-    return flag if value in ("", "True") else f"{flag} {value}"
-
-
 def _status(stop: SystemExit) -> int:
     """Typer and Rich also exit with 1, which here means `--fail-under` alone."""
     if stop.code != FAILED_UNDER or isinstance(stop.__context__, typer.Exit):
@@ -92,7 +86,7 @@ def run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except RevsentError as error:
-        message = error.spelled(_as_flag)
+        message = error.spelled(as_flag)
     except MemoryError:
         message = "Out of memory. Use fewer rows, or a machine with more."
     except OSError as error:

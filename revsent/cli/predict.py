@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 from revsent.cli import ends, shared
-from revsent.cli.shared import Choice, Run, TextSource, option
+from revsent.cli.shared import About, Choice, Run, TextSource, option
 from revsent.errors import RevsentError
 from revsent.options import Format
 
@@ -24,6 +24,7 @@ def command(
     *,
     choice: Choice,
     explain: Annotated[bool, option("Show which words moved each score.", "--explain")] = False,
+    about: About,
     format: Annotated[
         Format | None,
         option(
@@ -51,10 +52,10 @@ def command(
     if keep_formulas and form not in (None, Format.CSV, Format.TSV):
         raise RevsentError("--keep-formulas is for CSV and TSV. Other output is always exact.")
     if output is not None:
-        check_output(output, [*ends.sources_of(texts, inputs), choice.path], "-o")
+        check_output(output, [*ends.sources_of(texts, inputs), *about.files, choice.path], "-o")
     model, rule = choice.load(run), Rule(threshold, min_confidence)
     rule.check(model.classes)
-    answers = Answers(model, rule, explain)
+    answers = Answers(model, rule, explain, about.read())
     layouts = (
         Layout(table, ends.text_columns(table, source, run, bool(inputs)), not no_text, answers)
         for table in ends.open_inputs(texts, inputs, source, run)
@@ -66,7 +67,7 @@ def command(
 
         for layout in layouts:
             batches = layout.table.texts(layout.text_columns)
-            show_predictions(model, batches, rule, explain, not no_text, jobs)
+            show_predictions(model, batches, rule, answers.topics, explain, not no_text, jobs)
     else:
         _write(layouts, form, output, not keep_formulas, jobs)
     if output is not None:

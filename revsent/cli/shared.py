@@ -22,9 +22,11 @@ if TYPE_CHECKING:
     from revsent.io.read.table import Rows, Table
     from revsent.model import Model
     from revsent.reviews import Reviews
+    from revsent.topics import Topic
 
 DEFAULT_MODEL = "revsent-model.json"
 MODEL_VARIABLE = "REVSENT_MODEL"
+_FLAGS = {"start": "--from", "model": "-m", "input": "-i", "output": "-o"}  # the irregular ones
 
 
 def tell(message: str) -> None:
@@ -51,6 +53,11 @@ def _expanded(paths: list[str] | None) -> list[str]:
         matches = [] if os.path.lexists(path) else sorted(glob(os.path.expanduser(path)))
         expanded += matches or [path]
     return expanded
+
+
+def as_flag(name: str, value: str) -> str:
+    flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
+    return flag if value in ("", "True") else f"{flag} {value}"
 
 
 def option(help: str, *names: str, metavar: str | None = None, **more: Any) -> Any:
@@ -89,6 +96,7 @@ EncoderPath = Annotated[
 ]
 AsJson = Annotated[bool, option("Print JSON.", "--json")]
 ReportPath = Annotated[str | None, option("Also write a page to share.", metavar="FILE.html")]
+AnswerClasses = Annotated[str, option("binary never answers neutral.", metavar="auto|binary")]
 MinConfidence = Annotated[float, option("Answer unsure when no class is this likely.", metavar="P")]
 Lexicon = Annotated[
     list[str] | None,
@@ -158,6 +166,33 @@ class Source(TextSource):
         return Labelling(
             classes, tuple(self.positive or ()), tuple(self.negative or ()), self.scale
         )
+
+
+@dataclass(frozen=True)
+class About:
+    about: Annotated[
+        Many, option('A topic, such as "price: cost, fare"; can repeat.', metavar="TOPIC")
+    ] = None
+    topics: Annotated[Many, option("A file with a topic on each line.", metavar="FILE")] = None
+
+    @property
+    def files(self) -> list[str]:
+        return self.topics or []
+
+    def read(self) -> tuple["Topic", ...]:
+        if not (self.about or self.topics):
+            return ()
+        from revsent.io.read.plain import read_text
+        from revsent.topics import parse_topics
+
+        lines = list(self.about or ())
+        for path in self.files:
+            listed = [line.strip() for line in read_text(path, None).splitlines()]
+            listed = [line for line in listed if line and not line.startswith("#")]
+            if not listed:
+                raise RevsentError(f"{path}: it has no topics. Write one on each line.")
+            lines += listed
+        return parse_topics(lines)
 
 
 @dataclass(frozen=True)

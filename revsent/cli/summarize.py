@@ -1,11 +1,18 @@
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Mapping
 from itertools import chain
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from revsent.cli import ends, shared
-from revsent.cli.shared import Choice, Run, Source, option
+from revsent.cli.shared import About, Choice, Run, Source, option
 from revsent.errors import RevsentError
 from revsent.options import DateOrder, Period
+
+if TYPE_CHECKING:
+    from revsent.analysis.summary.intake import Batch
+    from revsent.io.read.table import Table
+
+_WORKBOOK = ".xlsx"
 
 
 def command(
@@ -24,60 +31,111 @@ def command(
         DateOrder | None,
         option("dmy, mdy or ymd, for dates like 01/02/26.", metavar="ORDER", case_sensitive=False),
     ] = None,
+    about: About,
     top: Annotated[
-        int, option("Phrases for each side (default: 10).", metavar="N", min=0, max=100)
-    ] = 10,
+        int | None, option("Topics in each list (default: 10).", metavar="N", min=0, max=500)
+    ] = None,
+    classes: shared.AnswerClasses = "auto",
     min_confidence: shared.MinConfidence = 0,
     as_json: shared.AsJson = False,
-    report: shared.ReportPath = None,
+    report: Annotated[
+        str | None, option("Also write an .html page or .xlsx workbook.", metavar="FILE")
+    ] = None,
     source: Source,
     run: Run,
 ) -> None:
-    """Say how reviewers feel, about what, and when. No labels are needed."""
-    from revsent.analysis.summarize import Batch, summarize
+    """Say how reviewers feel, about what, and what changed. No labels are needed."""
+    from revsent.analysis.summary.intake import Columns
+    from revsent.analysis.summary.survey import survey
     from revsent.io.read.columns import find_column
-    from revsent.io.read.streams import name_of
-    from revsent.io.read.table import joined
     from revsent.model import Rule
 
-    if (period or date_order) and not by:
-        raise RevsentError("--period and --date-order need --by with a column of dates.")
-    ends.check_report(report, sources, choice)
-    model, rule = choice.load(run), Rule(min_confidence=min_confidence)
+    ends.check_report(report, [*sources, *about.files], choice, endings=(*ends.HTML, _WORKBOOK))
+    topics, rule = about.read(), Rule.of(None, min_confidence, classes)
+    model = choice.load(run)
     rule.check(model.classes)
 
-    first = next(tables := source.open(sources))
+    tables = source.open(sources)
+    first = next(tables)
     first.require_rows()
     names = [first.names[find_column(first, name, "--by")] for name in by or ()]
+    reader = _Reader(by or [], source, run)
+    batches = chain.from_iterable(map(reader.batches, chain([first], tables)))
+    columns = Columns(names, period, date_order, reader.read_ratings)
+    with survey(model, batches, columns, topics, rule, run.jobs) as surveyed:
+        summary = surveyed.summary(top)
+        if report and report.lower().endswith(_WORKBOOK):
+            from revsent.report.summary_workbook import save_summary
 
-    def batches() -> Iterator[Batch]:
-        for table in chain([first], tables):
-            columns = ends.text_columns(table, source, run, from_file=True)
-            groups = [find_column(table, name, "--by") for name in by or ()]
-            for rows in table.batches:
-                reviews = joined(rows, columns, table.name)
-                if (kept := rows.filled(reviews, table.width)).any():
-                    yield reviews.select(kept), [rows.column(n).select(kept) for n in groups]
+            save_summary(report, summary, surveyed, list(reader.rating_columns))
+            run.note(f"report: {report}")
+        elif report:
+            from revsent.report.summary_page import summary_page
 
-    summary = summarize(
-        model,
-        batches(),
-        names,
-        rule=rule,
-        most=top,
-        date_order=date_order,
-        period=period,
-        jobs=run.jobs,
-    )
-    if report:
-        from revsent.report.summary_page import summary_page
-
-        ends.write_report(
-            report, summary_page(summary, choice.name, list(map(name_of, sources))), run
-        )
+            ends.write_report(report, summary_page(summary, list(reader.rating_columns)), run)
     if as_json:
         ends.write_json(summary)
     else:
         from revsent.report.summary import show_summary
 
         show_summary(summary)
+    if summary.ratings and summary.ratings.misleading:
+        run.note(
+            "the model often disagrees with these ratings. Teach it, and summarize again: "
+            + _train_command(sources, source),
+            warning=True,
+        )
+
+
+class _Reader:
+    def __init__(self, by: list[str], source: Source, run: Run) -> None:
+        self.by, self.source, self.run = by, source, run
+        self.rating_columns: dict[str, str] = {}  # by source, and empty for one that has none
+
+    def batches(self, table: "Table") -> Iterator["Batch"]:
+        from revsent.analysis.summary.intake import Batch
+        from revsent.io.read.columns import find_column, rating_column, text_columns
+        from revsent.io.read.table import joined
+
+        texts = text_columns(table, self.source.reading.text_columns)
+        rating = rating_column(table, self.source.label_column, texts)
+        if rating is None:
+            self.source.refuse(
+                ["positive", "negative", "scale"], "needs ratings. Name them with --label-column."
+            )
+        self.run.note_columns(table, texts, rating)
+        name = "" if rating is None else table.names[rating]
+        self.rating_columns[table.name] = name
+        groups = [find_column(table, column, "--by") for column in self.by]
+        for rows in table.batches:
+            reviews = joined(rows, texts, table.name)
+            kept = rows.filled(reviews, table.width)
+            if kept.any():
+                cells = [rows.column(index).select(kept).strings() for index in groups]
+                ratings = None if rating is None else rows.column(rating).select(kept).strings()
+                numbers = rows.first + kept.nonzero()[0]
+                yield Batch(table.name, numbers, reviews.select(kept), cells, ratings, name)
+
+    def read_ratings(self, name: str, uses: Mapping[str, int]) -> Mapping[str, str]:
+        """Ratings that nobody asked for are left out if they are ambiguous."""
+        from revsent.io.labels.rules import sides_of
+
+        source = self.source
+        try:
+            return sides_of(uses, name, self.rating_columns[name], source.labelling())
+        except RevsentError as error:
+            if source.label_column or source.scale or source.positive or source.negative:
+                raise
+            self.run.note(
+                f"the ratings are left out. {error.spelled(shared.as_flag)}", warning=True
+            )
+            return {}
+
+
+def _train_command(sources: list[str], source: Source) -> str:
+    """It reads the sources as this command did."""
+    words = ["revsent", "train", *sources]
+    for name, given in vars(source).items():
+        for value in given if isinstance(given, list) else filter(None, [given]):
+            words += [f"--{name.replace('_', '-')}", str(value)]
+    return shlex.join(words)

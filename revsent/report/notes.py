@@ -9,7 +9,6 @@ from revsent.errors import counted, quoted
 
 if TYPE_CHECKING:
     from revsent.analysis.evaluate import Evaluation, Mistake
-    from revsent.analysis.groups import Breakdown, Group
     from revsent.io.read.table import Table
     from revsent.reviews import Reviews
 
@@ -85,28 +84,3 @@ def reasons(mistake: Mistake, most: int = 5) -> str:
     sign = 1 if why.toward == mistake.predicted else -1
     pushing = [f"{term} {value:+.2f}" for term, value in why.contributions if sign * value > 0]
     return "because of: " + (" · ".join(pushing[:most]) or "the bias alone")
-
-
-def unjudged_note(rows: int) -> str:
-    return f"The shares leave out {counted(rows, 'review')} with no answer (unknown or unsure)."
-
-
-def breakdown_title(breakdown: Breakdown) -> str:
-    return "By " + " of ".join(filter(None, [breakdown.period, breakdown.column]))
-
-
-def shown_groups(breakdown: Breakdown, most: int) -> tuple[list[Group], str]:
-    """The largest groups or the latest periods, and a word on the rest."""
-    groups, spare = breakdown.groups, len(breakdown.groups) - most
-    if spare <= 0:
-        return groups, ""
-    shown, which = (groups[-most:], "earlier") if breakdown.period else (groups[:most], "smaller")
-    return shown, f"And {spare:,} {which}; --json lists them all."
-
-
-def headline_share(group: Group) -> tuple[str, str, str]:
-    """The last class, which is positive or the top rating, with its share and interval."""
-    name, share = list(group.shares.items())[-1]
-    if group.rows == group.unknown:
-        return name, "-", ""
-    return name, f"{share.share:.0%}", "{:.0%} to {:.0%}".format(*share.interval)

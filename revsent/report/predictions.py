@@ -9,14 +9,16 @@ from rich.style import Style
 from rich.text import Text
 
 from revsent.analysis.explain import Explainer, Explanation
-from revsent.model import UNKNOWN, Model, Predictions, Rule
+from revsent.model import UNKNOWN, Model, Rule
 from revsent.parallel import ordered_map
 from revsent.report import terminal
 from revsent.report.escape import visible
 from revsent.report.terminal import BAD, GOOD, QUIET, bar, grid, text
 from revsent.report.tints import tinted
 from revsent.texts import Texts
+from revsent.topics import Topic
 
+Topics = tuple[Topic, ...]
 STRONGEST = 6
 _TINTS = {-2: f"bold {BAD} underline", -1: BAD, 0: "", 1: GOOD, 2: f"bold {GOOD} underline"}
 
@@ -70,56 +72,85 @@ def _working(why: Explanation) -> list[RenderableType]:
     ]
 
 
-def _show_explained(model: Model, batches: Iterable[Texts], rule: Rule, with_text: bool) -> None:
+def _explained(why: Explanation, model: Model, with_text: bool) -> list[RenderableType]:
+    parts: list[RenderableType] = []
+    if with_text and why.text.strip():
+        parts += [highlighted(why, 20_000), ""]
+    if model.features.ngrams or not why.working:
+        parts.append(_contributions(why))
+    return parts + (_working(why) if why.working else [])
+
+
+def _show_explained(
+    model: Model, batches: Iterable[Texts], rule: Rule, topics: Topics, with_text: bool
+) -> None:
+    """Each review as a whole, and then toward each topic that it mentions."""
     screen, colours = terminal.console(), terminal.colours(model.classes)
+    subjects = [None, *topics]
     for batch in batches:
-        for why in Explainer(model, batch, rule).explanations():
-            title = Text.assemble(
-                text(why.label, f"bold {colours.get(why.label, QUIET)}"), f"  {why.probability:.2f}"
-            )
-            parts: list[RenderableType] = (
-                [highlighted(why, 20_000), ""] if with_text and why.text.strip() else []
-            )
-            if model.features.ngrams or not why.working:
-                parts.append(_contributions(why))
-            if why.working:
-                parts += _working(why)
-            terminal.section(screen, title, *parts)
+        by_subject = [Explainer(model, batch, rule, topic).explanations() for topic in subjects]
+        for explanations in zip(*by_subject, strict=True):
+            for topic, why in zip(subjects, explanations, strict=True):
+                if topic and why.label == UNKNOWN:
+                    continue
+                title = Text.assemble(
+                    (visible(f"{topic.name}: ") if topic else "", "bold"),
+                    text(why.label, f"bold {colours.get(why.label, QUIET)}"),
+                    f"  {why.probability:.2f}",
+                )
+                terminal.section(screen, title, *_explained(why, model, with_text))
+
+
+def _topic_lines(
+    model: Model, batch: Texts, rule: Rule, topics: Topics
+) -> dict[int, list[tuple[str, int, float]]]:
+    """By row: the name of each topic that it mentions, with its answer's code and probability."""
+    lines: dict[int, list[tuple[str, int, float]]] = {}
+    if topics:
+        _, feelings = model.score_topics(batch, topics, rule)
+        toward = feelings.predictions
+        columns = feelings.rows, feelings.topics, toward.codes, toward.probability
+        for row, topic, code, probability in zip(*(each.tolist() for each in columns), strict=True):
+            lines.setdefault(row, []).append((f"↳ {topics[topic].name}", code, probability))
+    return lines
 
 
 def show_predictions(
     model: Model,
     batches: Iterable[Texts],
     rule: Rule,
+    topics: Topics,
     explain: bool,
     with_text: bool,
     jobs: int | None,
 ) -> None:
     """Rows are drawn as they come, so the columns have fixed widths."""
     if explain:
-        _show_explained(model, batches, rule, with_text)
+        _show_explained(model, batches, rule, topics, with_text)
         return
     screen, colours = terminal.console(), terminal.colours(model.classes)
     width = min(max(len("predicted"), *map(cell_len, model.classes)), 24)
-    room, heading = max(screen.width - width - 19, 10), True
+    room = max(screen.width - width - 19, 10)
 
     def draw(batch: Texts) -> list[Segment]:
-        said: Predictions = model.score(batch, rule)
-        labels = [set_cell_size(shortened(name, width), width) for name in said.answers]
-        styles = [Style.parse(colours.get(name, QUIET)) for name in said.answers]
+        predictions = model.score(batch, rule)
+        answers, about = predictions.answers, _topic_lines(model, batch, rule, topics)
+        labels = [set_cell_size(shortened(name, width), width) for name in answers]
+        styles = [Style.parse(colours.get(name, QUIET)) for name in answers]
+        reviews = batch.strings() if with_text else [""] * len(batch)
+        rows = zip(
+            reviews, predictions.codes.tolist(), predictions.probability.tolist(), strict=True
+        )
         segments = []
-        for code, chance, review in zip(
-            said.codes.tolist(), said.probability.tolist(), batch.strings(), strict=True
-        ):
-            drawn = bar(chance * (said.answers[code] != UNKNOWN), 10).plain
-            segments.append(Segment(f"{labels[code]}  {chance:.2f} {drawn}", styles[code]))
-            segments.append(Segment(f"  {shortened(review, room)}\n" if with_text else "\n"))
+        for row, whole in enumerate(rows):
+            for subject, code, probability in [whole, *about.get(row, ())]:
+                drawn = bar(0 if answers[code] == UNKNOWN else probability, 10).plain
+                segments.append(Segment(f"{labels[code]}  {probability:.2f} {drawn}", styles[code]))
+                segments.append(Segment(f"  {shortened(subject, room)}".rstrip() + "\n"))
         return segments
 
-    for segments in ordered_map(draw, batches, jobs):
-        if heading:
-            screen.print(
-                Text(f"{'predicted':{width}}  {'probability':17}{'review' * with_text}", QUIET)
-            )
-            heading = False
+    heading = f"{'predicted':{width}}  {'probability':17}{'review' if with_text else ''}"
+    for number, segments in enumerate(ordered_map(draw, batches, jobs)):
+        if number == 0:
+            screen.print(Text(heading, QUIET))
         screen.print(Segments(segments), crop=False, end="")

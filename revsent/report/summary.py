@@ -6,85 +6,125 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from revsent.analysis.groups import Breakdown, Group
-from revsent.analysis.summarize import Side, Summary
-from revsent.errors import counted
-from revsent.report import terminal
-from revsent.report.notes import breakdown_title, headline_share, shown_groups, unjudged_note
+from revsent.analysis.summary import Breakdown, Share, Summary, TopicSummary
+from revsent.analysis.summary.groups import folded_groups
+from revsent.classes import NEGATIVE, POLARITIES, POSITIVE, tones_of
+from revsent.errors import counted, quoted
+from revsent.report import terminal, wording
 from revsent.report.predictions import shortened
 from revsent.report.terminal import BAD, GOOD, QUIET, bar, grid, text
 
-MOST_GROUPS = 24
-_FILLS = "░▒▓"  # so that the classes differ without colour too; the last class is solid
+MOST_GROUPS, MOST_CHANGES, MOST_WORDS = 24, 8, 4
+_FILLS = "▒░▓"  # so that the classes differ without colour too; the first class is solid
 
 
-def _fills(colours: dict[str, str]) -> list[tuple[str, str, str]]:
-    """Each class's name, fill and colour, from the last to the first."""
-    fills = [*islice(cycle(_FILLS), len(colours) - 1), "█"]
-    return list(zip(colours, fills, colours.values(), strict=True))[::-1]
+def _fills(names: list[str]) -> list[tuple[str, str]]:
+    """Each class's fill and colour."""
+    fills = ["█", *islice(cycle(_FILLS[len(names) == 2 :]), len(names) - 1)]
+    return list(zip(fills, terminal.colours(names).values(), strict=True))
 
 
-def _stacked(group: Group, colours: dict[str, str], width: int = 22) -> Text:
-    stacked, reached = Text(), 0.0
-    for name, fill, colour in _fills(colours):
-        reached += group.shares[name].share
+def _stacked(shares: dict[str, float], width: int) -> Text:
+    stacked, reached = Text(no_wrap=True), 0.0
+    for share, (fill, colour) in zip(shares.values(), _fills(list(shares)), strict=True):
+        reached += share
         stacked.append(fill * (round(reached * width) - len(stacked)), colour)
     return stacked
 
 
-def _groups(breakdown: Breakdown, colours: dict[str, str]) -> list[RenderableType]:
-    groups, left_out = shown_groups(breakdown, MOST_GROUPS)
-    table = grid(
-        "", ">reviews", ">" + shortened(headline_share(groups[0])[0], 10), "", "95% interval"
-    )
-    for group in groups:
-        _, share, interval = headline_share(group)
+def _key(names: list[str]) -> Text:
+    pairs = zip(names, _fills(names), strict=True)
+    return Text("  ").join(text(f"{fill} {name}", colour) for name, (fill, colour) in pairs)
+
+
+def _shares(shares: dict[str, Share]) -> Table:
+    table = grid("", ">reviews", ">share", "", "95% interval")
+    for name, colour in terminal.colours(list(shares)).items():
+        share = shares[name]
+        figures = f"{share.rows:,}", f"{share.share:.1%}", bar(share.share, 24, colour)
+        table.add_row(text(name, colour), *figures, Text(wording.interval(share, 1), QUIET))
+    return table
+
+
+def _topics(topics: list[TopicSummary]) -> Table:
+    table = grid("", ">reviews", ">negative", ">positive", "", "also as")
+    table.columns[-1].no_wrap, table.columns[-1].overflow = True, "ellipsis"
+    table.columns[-1].max_width = max(terminal.console().width - 64, 8)
+    most = max(topics[0].mentions, 1)
+    for topic in topics:
+        others = [word for word in topic.words if not word.startswith(topic.name.lower())]
         table.add_row(
-            Text(shortened(group.name, 18)),
-            f"{group.rows:,}",
-            share,
-            _stacked(group, colours),
-            Text(interval, QUIET),
+            Text(shortened(topic.name, 16), "bold"),
+            *(f"{count:,}" for count in (topic.mentions, topic.negative, topic.positive)),
+            _stacked({tone: getattr(topic, tone) / most for tone in POLARITIES}, 12),
+            text(", ".join(others[:MOST_WORDS]), QUIET),
         )
-    keys = [text(f"{fill} {name}", colour) for name, fill, colour in _fills(colours)]
-    return [table, *filter(None, [Text("  ").join(keys * (len(keys) > 2)), Text(left_out, QUIET)])]
+    return table
 
 
-def _phrases(side: Side, colour: str) -> RenderableType:
-    if not side.phrases:
-        return Text("No phrase stands out.", QUIET)
-    table: Table = grid(">", "", "")
-    table.columns[1].width = 22
-    for phrase in side.phrases:
+def _side(topics: list[TopicSummary], tone: str, colour: str, classes: tuple[str, ...]) -> Table:
+    tones = dict(zip(classes, tones_of(classes) or (), strict=False))
+    table, shown = grid(">", ""), set[int]()
+    for topic in topics:
+        remarks = text(", ".join(topic.remarks[tone]))
+        title = Text("  ").join([text(topic.name, f"bold {colour}"), remarks])
+        table.add_row(f"{getattr(topic, tone):,}", title)
+        fitting = [each for each in topic.quotations if tones.get(each.predicted) == tone]
+        for quotation in sorted(fitting, key=lambda each: each.row in shown)[:1]:
+            shown.add(quotation.row)
+            table.add_row("", text(f"“{quotation.text}” row {quotation.row}", QUIET))
+    return table
+
+
+def _changes(summary: Summary) -> list[RenderableType]:
+    lines: list[RenderableType] = [
+        Text.assemble(
+            text(wording.change_subject(change), "bold"),
+            text(f": {wording.change_detail(change, summary)}"),
+        )
+        for change in summary.changes[:MOST_CHANGES]
+    ]
+    if len(summary.changes) > MOST_CHANGES:
+        lines.append(Text(f"And {len(summary.changes) - MOST_CHANGES:,} weaker ones.", QUIET))
+    return lines or [Text("No group has more complaints than chance would explain.", QUIET)]
+
+
+def _groups(breakdown: Breakdown, summary: Summary) -> Table:
+    name, rated = wording.headline_class(summary), [">rated low"] if summary.ratings else []
+    table = grid("", ">reviews", *rated, ">" + shortened(name, 10), "", "95% interval")
+    for group in folded_groups(breakdown, MOST_GROUPS):
+        share, is_judged = group.shares[name], group.rows > group.unknown + group.empty
+        low = [wording.share_or_dash(group.ratings, NEGATIVE)] if rated else []
         table.add_row(
-            f"{phrase.count:,}",
-            text(phrase.phrase, f"bold {colour}"),
-            text(f"“{phrase.quotation}”", QUIET),
+            Text(shortened(group.name, 20)),
+            f"{group.rows:,}",
+            *low,
+            wording.share_or_dash(group.shares, name),
+            _stacked({key: each.share for key, each in group.shares.items()}, 14),
+            Text(wording.interval(share) if is_judged else "", QUIET),
         )
     return table
 
 
 def show_summary(summary: Summary) -> None:
-    screen, colours = terminal.console(), terminal.colours(list(summary.shares))
-    shares = grid("", ">reviews", ">share", "", "95% interval")
-    for name, share in summary.shares.items():
-        interval = Text("{:.1%} to {:.1%}".format(*share.interval), QUIET)
-        shares.add_row(
-            text(name, colours[name]),
-            f"{share.rows:,}",
-            f"{share.share:.1%}",
-            bar(share.share, 24, colours[name]),
-            interval,
-        )
-    notes = [Text(unjudged_note(summary.unknown), QUIET)] if summary.unknown else []
-    terminal.section(screen, counted(summary.rows, "review"), shares, *notes)
+    screen, classes, ratings = terminal.console(), tuple(summary.shares), summary.ratings
+    title: str | Text = counted(summary.rows, "review")
+    if ratings:
+        own = terminal.titled(str(title), f"by their own ratings, in {quoted(ratings.column)}")
+        terminal.section(screen, own, _shares(ratings.shares))
+        title = terminal.titled("By their text", "as the model reads it")
+    notes = filter(None, [wording.agreement_note(summary), *wording.coverage_notes(summary)])
+    terminal.section(screen, title, _shares(summary.shares), *(Text(n, QUIET) for n in notes))
+    if summary.by:
+        terminal.section(screen, "What stands out", *_changes(summary))
+    if summary.topics:
+        terminal.section(screen, "Topics", _topics(summary.topics), _key(list(POLARITIES)))
+    for name, topics, tone, colour in (
+        ("Complaints", summary.complaints, NEGATIVE, BAD),
+        ("Praise", summary.praise, POSITIVE, GOOD),
+    ):
+        if topics:
+            terminal.section(screen, name, _side(topics, tone, colour, classes))
     for breakdown in summary.by:
-        terminal.section(screen, breakdown_title(breakdown), *_groups(breakdown, colours))
-    tones = {"complaints": BAD, "praise": GOOD} | colours
-    for name, side in summary.sides.items():
-        if side.rows:
-            title = terminal.titled(
-                name if name in colours else name.title(),
-                f"{counted(side.rows, 'review')}: what stands out, and how many say it",
-            )
-            terminal.section(screen, title, _phrases(side, tones[name]))
+        heading = wording.breakdown_title(breakdown)
+        terminal.section(screen, heading, _groups(breakdown, summary), _key(list(classes)))

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from revsent import RevsentError
-from revsent.analysis.dates import holds_dates, parse_dates, without_times
+from revsent.analysis.summary.dates import holds_dates, parse_dates, without_times
 
 
 @pytest.mark.parametrize(

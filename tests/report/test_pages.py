@@ -41,7 +41,7 @@ def hostile(request, reviews, stars, star_model):
     ("arguments", "plots", "headings"),
     [
         (["eval"], 2, ["Confusion matrix", "ROC", "Reliability", "Top phrases", "mistakes"]),
-        (["summarize", "--by", "date", "--by", 4], 1, ["Complaints", "Praise", "By month"]),
+        (["summarize", "--by", "date", "--by", 4], 1, ["complaints", "praise", "Month by month"]),
     ],
 )
 def test_a_page_is_whole_and_inert(cli, hostile, arguments, plots, headings):

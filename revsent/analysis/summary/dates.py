@@ -6,9 +6,9 @@ from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
 
-from revsent.analysis.wordfiles import folded, lines_of
 from revsent.errors import RevsentError, option, quoted
 from revsent.options import DateOrder, Period
+from revsent.wordfiles import folded, lines_of
 
 _TIME = re.compile(
     r"[T ,] ?(?:at )?\d\d?:\d\d(?::\d\d[.,]?\d*)? ?"
@@ -114,12 +114,12 @@ def _is_meant_as_date(value: str) -> bool:
     return parts >= 2
 
 
-def holds_dates(sample: Sequence[str], column: str) -> bool:
-    """By most of its values. Version 10.12.20 is a date only in a column that is named as one."""
+def holds_dates(sample: Sequence[str], column: str, expected: bool = False) -> bool:
+    """By most of its values. Version 10.12.20 is a date only where one is expected."""
     if _VERSION.search(column) and not re.search("(?i)(?<!up)dat[eu]|time", column):
         return False
     values = without_times(list(sample), column)
-    if _ABOUT_TIME.search(column):
+    if expected or _ABOUT_TIME.search(column):
         dated = [v for v in values if readings(v) or (_named_month(v) and _is_meant_as_date(v))]
         return len(dated) > 0.3 * len(values)
     bare = [value for value in values if value[:1].isdecimal() or _named_month(value)]
