@@ -30,7 +30,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 class Batch(NamedTuple):
     values: list[Any]
-    written: list[str | None]  # each as the source has it, if it has
+    written: list[str]  # each as the source has it, or "" if it was made here
 
 
 def _too_deep(name: str) -> RevsentError:

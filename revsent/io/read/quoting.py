@@ -22,7 +22,7 @@ class Parsed:
     """The rows at the start of some lines."""
 
     rows: list[list[str]] = field(default_factory=list)
-    written: list[str | None] = field(default_factory=list)  # None for a row that was mended
+    written: list[str] = field(default_factory=list)  # empty for a row that was mended
     starts: list[int] = field(default_factory=lambda: [0])  # each row's line, then the next one
     is_stuck: bool = False  # the next line cannot be read, whatever follows
 
@@ -80,7 +80,7 @@ class Dialect:
                 else:
                     return
                 parsed.rows.append(cells)
-                parsed.written.append(written if written and can_copy else None)
+                parsed.written.append(written if can_copy else "")
                 parsed.starts.append(end)
                 start = end
         except csv.Error as error:
@@ -91,7 +91,7 @@ class Dialect:
         for record in self._other_readings(lines, start, is_last):
             if record and self._fits(record[0]) and len(record[0]) >= (self.width or 0):
                 parsed.rows.append(self._to_width(record[0]))
-                parsed.written.append(None)
+                parsed.written.append("")
                 parsed.starts.append(start + record[1])
                 return
         parsed.is_stuck = True

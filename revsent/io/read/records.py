@@ -23,9 +23,7 @@ Path = tuple[str, ...]
 
 
 class Records(Rows):
-    def __init__(
-        self, objects: list[Object], written: Sequence[str | None], paths: list[Path]
-    ) -> None:
+    def __init__(self, objects: list[Object], written: Sequence[str], paths: list[Path]) -> None:
         self.objects = objects
         self.written = written
         self.paths = paths
@@ -72,7 +70,7 @@ def paths_in(objects: Iterable[Object]) -> list[Path]:
 def _in_batches(values: Iterable[Any]) -> Iterator[Batch]:
     source = iter(values)
     while part := list(islice(source, BATCH_ROWS)):
-        yield Batch(part, [None] * len(part))
+        yield Batch(part, [""] * len(part))
 
 
 def _as_objects(name: str, batch: Batch) -> Batch:
@@ -84,7 +82,7 @@ def _as_objects(name: str, batch: Batch) -> Batch:
             raise RevsentError(f"{name}: a JSON row is only {quoted(str(value))}. Correct it.")
         cells = enumerate(value, 1) if type(value) is list else ()
         batch.values[row] = {f"column_{number}": cell for number, cell in cells} or {"text": value}
-        batch.written[row] = None
+        batch.written[row] = ""
     return batch
 
 

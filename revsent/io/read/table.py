@@ -23,7 +23,7 @@ class Rows(ABC):
     """A batch. Columns are taken out only when asked for."""
 
     first = 1  # the number of its first row in the source
-    written: Sequence[str | None] = ()  # each row as its source has it, where that is standard
+    written: Sequence[str] = ()  # each row as its source has it, or "" if that is not standard
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -73,7 +73,7 @@ class Lines(Rows):
 class Cells(Rows):
     """Rows of Python values, all of one width."""
 
-    def __init__(self, rows: Sequence[Sequence[Any]], written: Sequence[str | None] = ()) -> None:
+    def __init__(self, rows: Sequence[Sequence[Any]], written: Sequence[str] = ()) -> None:
         self._rows = rows
         self.written = written
 

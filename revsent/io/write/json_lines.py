@@ -40,7 +40,7 @@ def _without(record: dict[str, Any], path: tuple[str, ...]) -> dict[str, Any]:
     return record | {key: _without(inner, tuple(rest))} if type(inner) is dict else record
 
 
-def _extended(own: dict[str, Any], written: str | None, added: dict[str, Any]) -> str:
+def _extended(own: dict[str, Any], written: str, added: dict[str, Any]) -> str:
     """An object's own text is kept where it can be, so that its numbers keep every digit."""
     if own and written and written.isprintable() and not _NOT_STANDARD.search(written):
         return f"{written[:-1]}, {to_json(added)[1:]}\n"
@@ -63,7 +63,7 @@ class JsonWriter:
         names = distinct(fields, set().union(*objects))
         added = (dict(zip(names, row, strict=True)) for row in zip(*fields.values(), strict=True))
         can_copy = isinstance(rows, Records) and self.layout.with_text
-        written = rows.written if can_copy else [None] * len(rows)
+        written = rows.written if can_copy else [""] * len(rows)
         return json_bytes("".join(map(_extended, objects, written, added)))
 
     def _objects(self, rows: Rows) -> list[dict[str, Any]]:

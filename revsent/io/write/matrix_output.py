@@ -31,7 +31,7 @@ def _sparse_rows(x: Matrix) -> Iterator[Row]:
 
 
 def header(names: Sequence[str], delimiter: str) -> bytes:
-    (line,) = csv_lines([list(map(guarded, names))], delimiter)
+    (line,) = csv_lines([guarded(names)], delimiter)
     return f"{line}\n".encode()
 
 
