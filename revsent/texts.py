@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
@@ -192,4 +193,5 @@ _PLAIN = {ord("−"): ord("-")} | {code + 0xFEE0: code for code in range(0x21, 0
 
 def tidy(cell: str) -> str:
     """In lower case, with single spaces, and with ASCII for its wide forms and the minus sign."""
-    return " ".join((cell if cell.isascii() else cell.translate(_PLAIN)).casefold().split())
+    plain = cell if cell.isascii() else unicodedata.normalize("NFC", cell).translate(_PLAIN)
+    return " ".join(plain.casefold().split())

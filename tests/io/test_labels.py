@@ -1,13 +1,19 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from revsent import RevsentError
 from revsent.io.labels.assign import label_reviews
-from revsent.options import Labelling
+from revsent.io.labels.rules import sides_of
+from revsent.io.read.labelled import read_reviews
+from revsent.io.read.sources import open_table
+from revsent.options import Labelling, Reading
 from revsent.reviews import Places
 from revsent.texts import Texts
 
 SHORT = {"negative": "-", "neutral": "0", "positive": "+"}
+THREE = tuple(SHORT)
 
 
 def classes_of(labels, column="label", wanted=None, **labelling):
@@ -49,6 +55,16 @@ def classes_of(labels, column="label", wanted=None, **labelling):
         ("Ham|Spam|Ham|Spam", {}, "Ham Spam Ham Spam"),
         ("1|3|5", {"wanted": ("negative", "neutral", "positive")}, "- . +"),
         ("neg|neutral|pos", {"wanted": ("negative", "positive")}, "- . +"),
+        ("-1|0|1", {"wanted": THREE}, "- 0 +"),
+        ("neg|neutral|pos", {"wanted": THREE}, "- 0 +"),
+        ("0|1", {"wanted": THREE}, "- +"),
+        ("neg|neutral|pos", {"wanted": THREE, "classes": "binary"}, "- . +"),
+        ("neg", {"wanted": THREE}, "-"),
+        ("0|6|7|8|9|10", {"column": "npsScore"}, "- - . . + +"),
+        ("2|6|8|10", {"column": "How likely are you to recommend us?"}, "- - . +"),
+        ("Promoter|Passive|Detractor", {}, "+ . -"),
+        ("1|4|7", {"scale": "1-7"}, "- . +"),
+        ("1E+00|0E+00", {}, "+ -"),
         ("1|5", {"wanted": ("1", "2", "3", "4", "5")}, "1 5"),
     ],
 )
@@ -56,10 +72,39 @@ def test_labels_become_classes(labels, options, expected):
     assert classes_of(labels, **options) == expected
 
 
-@pytest.mark.parametrize("labels", ["1|2", "0|4", "0|1|2", "0|1|2|3|4", "0|3|7|10", "0|1|5"])
+@pytest.mark.parametrize(
+    "labels", ["1|2", "0|4", "0|1|2", "0|1|2|3|4", "0|3|7|10", "0|1|5", "1|3|4|6|7"]
+)
 def test_ambiguous_numbers_name_both_ways_out(labels):
     with pytest.raises(RevsentError, match=r"scale=.LOW-HIGH.*positive="):
         classes_of(labels)
+
+
+@pytest.mark.parametrize(
+    ("usual", "stray"), [("1|2|4|5|", "10"), ("1|5|", "55"), ("1|3|5|7|", "10"), ("1|2|", "5")]
+)
+def test_a_stray_rating_does_not_choose_the_scale(usual, stray):
+    labels = usual * 10 + stray
+    with pytest.raises(RevsentError, match=f'row {labels.count("|") + 1}: rating "{stray}"'):
+        classes_of(labels)
+
+
+def test_a_totals_row_is_skipped(cli):
+    table = "text,rating\nGood,5\nBad,1\nNice,4\nAwful,2\nAverage,3.25\n"
+    result = cli("eval", "-", "--json", stdin=table).json
+    assert (result["rows"], result["skipped"]) == (4, 1)
+
+
+@pytest.mark.parametrize("rows", ["bad,negative", "Meh,neg\nToo loud,neg", "It hums,0"])
+def test_a_row_or_two_with_one_label_can_be_read(rows):
+    Path("a.csv").write_text(f"text,label\n{rows}\n")
+    reviews = read_reviews([open_table("a.csv", Reading())], Reading(), Labelling())
+    assert (reviews.classes, len(reviews)) == (("negative",), rows.count(","))
+
+
+def test_sides_for_a_summary():
+    sides = sides_of({"5": 9, "3.0": 2, "1": 4, "NA": 1}, "file", "stars", Labelling())
+    assert sides == {"5": "positive", "3.0": "neutral", "1": "negative"}
 
 
 def test_a_slip_is_not_a_class():

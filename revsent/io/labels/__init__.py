@@ -18,7 +18,7 @@ POLARITY_WORDS = {
 }
 _MISSING = {"", "n/a", "na", "#n/a", "nan", "null", "-", "\\n"}
 _RATING = re.compile(
-    r"(?:rated |rating:? )?([-+]?\d{1,9}(?:[.,]\d+)?)[ -]?(?:stars?|[★⭐])?"
+    r"(?:rated |rating:? )?([-+]?\d{1,9}(?:[.,]\d+)?(?:e[-+]0\d)?)[ -]?(?:stars?|[★⭐])?"
     r"(?: ?(?:/|out of|of|von|sur|de) ?(\d{1,3})(?:[.,]0)?)?"
     r"(?: ?(?:stars?|sternen?|étoiles?|estrellas?|bubbles|points?)| ?[-–=:(] ?[^\W\d][^\d]{2,30})?"
 )

@@ -8,13 +8,12 @@ from itertools import chain
 
 from revsent.errors import RevsentError, option, quoted
 from revsent.io.read.headers import SEARCHED_ROWS, find_header, names_text
-from revsent.io.read.quoting import Dialect
+from revsent.io.read.quoting import NO_DELIMITER, Dialect
 from revsent.io.read.streams import MAX_ROW_BYTES, Blocks, too_long
 from revsent.io.read.table import Cells, Kind, Rows, Table
 from revsent.options import Quotes, Reading
 
 DELIMITERS = "\t,;|"
-NO_DELIMITER = "\x1f"  # for a table of one column, whose commas are text
 SAMPLED_LINES = 500
 _NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 

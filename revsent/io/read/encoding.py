@@ -9,10 +9,10 @@ from revsent.io.read.streams import Blocks, count_lines
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, *_WIDE_MARKS)
 SAMPLED_LINES = 1000
+MIN_CONFIDENCE = 0.001  # chardet's figure is small even when it is right, but not this small
 _CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
-_IN_USE = """utf-16 utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874
-    iso8859-1 iso8859-2 iso8859-5 koi8-r cp866 mac-roman gb18030 big5hkscs cp932 euc_jis_2004
-    cp949""".split()
+_IN_USE = """utf-16 utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp874 iso8859-1
+    iso8859-2 koi8-r mac-roman gb18030 big5hkscs cp932 euc_jis_2004 cp949""".split()
 
 
 def _as_browsers_do(error: UnicodeError) -> tuple[str, int]:
@@ -54,11 +54,14 @@ def _detect(data: bytes) -> str:
         lines = list(islice(beyond_ascii, SAMPLED_LINES))
         if 4 * sum(map(_is_utf8, lines)) >= len(lines) or data.startswith(codecs.BOM_UTF8):
             return "utf-8"
-        sample = b"".join(lines)
+        start = data[: data.rfind(b"\n", 0, 2000) + 1]  # whose plain lines show the language
+        sample = b"".join([start, *lines])
     import chardet
 
     found = chardet.detect(sample, prefer_superset=True, include_encodings=_IN_USE)
-    encoding = found["encoding"] or "utf-8"
+    encoding = found["encoding"]
+    if not encoding or found["confidence"] < MIN_CONFIDENCE:
+        return "utf-8"  # which fails at the line, and asks for the encoding
     return "Windows-1252" if encoding == "ISO-8859-1" else encoding  # as browsers take it
 
 

@@ -76,7 +76,13 @@ def read_excel(name: str, file: IO[bytes], how: Reading) -> Table:
         titles = [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible]
     grids = {}
     for title in titles:
-        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        try:
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        except calamine.CalamineError as error:
+            raise RevsentError(
+                f"{name}: the sheet {quoted(title)} cannot be read ({error}). If it has a stray "
+                "cell far from the table, delete that. Or save it as CSV."
+            ) from None
         if sheet.height and (grid := _used_cells(sheet.iter_rows())):
             grids[title] = grid
     if not grids:

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from revsent.errors import RevsentError, listed, option, quoted
-from revsent.io.read.names import is_column_name, is_reply_name, is_text_name, label_rank, text_rank
+from revsent.io.read.names import (
+    is_column_name,
+    is_reply_name,
+    is_text_name,
+    label_rank,
+    text_rank,
+    words_of,
+)
 from revsent.options import Reading
 from revsent.texts import tidy
 
@@ -17,20 +24,24 @@ def frame_rows(document: Object) -> list[Any] | None:
     names, data = document.get("columns"), document.get("data")
     if type(names) is list and type(data) is list and all(type(row) is list for row in data):
         return [dict(zip(map(str, names), row, strict=False)) for row in data]
-    if values and all(type(value) is dict and value for value in values):
-        if all(map(str.isdigit, document)) or (len(values) > 1 and all(map(_text_key, values))):
-            return values if any(map(_text_key, values)) or not _has_lists(values) else None
-        if all(map(str.isdigit, values[0])) and not _has_lists(values):
-            rows = dict.fromkeys(row for column in values for row in column)
-            return [{name: column.get(row) for name, column in document.items()} for row in rows]
-    are_columns = all(type(value) is list and value and not _is_table(value) for value in values)
-    if values and are_columns and len(set(map(len, values))) == 1:
+    if not values:
+        return None
+    if all(type(value) is list and value and not _is_table(value) for value in values):
+        if len(set(map(len, values))) > 1:
+            return None
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
+    if not all(type(value) is dict and value for value in values):
+        return None
+    if len(values) > 1 and all(map(_text_key, values)):  # reviews by their ids
+        return values
+    if any(_is_table(inner) for value in values for inner in value.values()):
+        return None
+    if all(map(str.isdigit, document)):
+        return values
+    if all(map(str.isdigit, values[0])):
+        rows = dict.fromkeys(row for column in values for row in column)
+        return [{name: column.get(row) for name, column in document.items()} for row in rows]
     return None
-
-
-def _has_lists(objects: list[Object]) -> bool:
-    return any(_is_table(value) for each in objects for value in each.values())
 
 
 def _is_table(value: Any) -> bool:
@@ -107,6 +118,26 @@ def _ambiguous(name: str, paths: list[str], own_key: str | None = None) -> Revse
     )
 
 
+def _own_text(records: list[Object]) -> str | None:
+    """The key of the records' own reviews. The `"message": "OK"` of an API is not one."""
+    messages = {str(record.get("message")) for record in records}
+    is_status = len(messages) == 1 and len(messages.pop().split()) < 4
+    keys = (_text_key(r | {"message": None} if is_status else r) for r in records)
+    return next(filter(None, keys), None)
+
+
+def _rivals(lists: dict[str, list[Any]], records: list[Object]) -> list[str]:
+    """Reviews have lists too: of tags, which are single words, or of comments on their rating."""
+    if any(map(_is_rated, records)):
+        return [path for path in lists if "review" in words_of(_last_key(path))]
+
+    def holds_prose(items: list[Any]) -> bool:
+        texts = (item.get(_text_key(item)) for item in items if type(item) is dict)
+        return any(len(str(text).split()) > 2 for text in texts)
+
+    return [path for path in lists if is_text_name(_last_key(path)) or holds_prose(lists[path])]
+
+
 def choose_lists(name: str, records: list[Object], is_document: bool, how: Reading) -> list[str]:
     """The paths of the lists whose items are the rows. None, if the records are the rows."""
     every = {path: items for record in records for path, _, items in lists_in(record)}
@@ -118,24 +149,20 @@ def choose_lists(name: str, records: list[Object], is_document: bool, how: Readi
                 f"Its lists are: {listed(every) or 'none'}."
             )
         return chosen
-    own_key = next(filter(None, map(_text_key, records)), None)
-    own_keys = {tidy(key) for record in records for key, v in record.items() if type(v) is str}
-    if own_keys.union([tidy(own_key or "")]).intersection(map(tidy, how.text_columns)):
-        return []
 
+    own_key = _own_text(records)
+    own_strings = {key for record in records for key in record if type(record[key]) is str}
+    if any(tidy(key) in map(tidy, how.text_columns) for key in (*own_strings, own_key or "")):
+        return []
     lists = review_lists(records)
-    if own_key:  # a review has lists too, of tags or of comments on it
-        paths = [path for path in lists if is_document or is_text_name(_last_key(path))]
-        is_review = any(map(_is_rated, records)) and not is_document
-        if is_review or not paths:
-            return []
-        if is_document and len(str(records[0].get(own_key, "a b c")).split()) < 3:
-            own_key = None  # a status such as "message": "OK"
-        else:
-            raise _ambiguous(name, paths, own_key)
+    if own_key:
+        rivals = list(lists) if is_document else _rivals(lists, records)
+        if rivals:
+            raise _ambiguous(name, rivals, own_key)
+        return []
     if is_document and not lists:
         lists = {path: items for path, items in every.items() if _is_table(items)}
-    if len(set(map(_keys, lists.values()))) > 1:
+    if len(set(map(_keys, lists.values()))) > 1:  # lists that are alike are parts of one table
         raise _ambiguous(name, list(lists))
     return list(lists)
 

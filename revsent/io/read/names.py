@@ -1,6 +1,7 @@
 """What a column's name says about its content. The rules look at words, never at vendors."""
 
 import re
+from functools import lru_cache
 
 _TEXT = set(
     "text txt review body content comment feedback tweet sentence message phrase verbatim opinion "
@@ -56,6 +57,7 @@ def is_column_name(name: str) -> bool:
     return bool(words & known) and words <= allowed
 
 
+@lru_cache(1024)  # JSON asks of the same keys in every record
 def text_rank(name: str) -> int | None:
     """How surely the name marks the review: 0 is best. None if it marks something else."""
     words = words_of(name)

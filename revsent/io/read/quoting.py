@@ -9,6 +9,7 @@ from itertools import count
 
 from revsent.options import MAX_REVIEW_BYTES, Quotes
 
+NO_DELIMITER = "\x1f"  # for a table of one column, whose commas are text
 _BACKSLASHED = re.compile(r'\\[\\"]')
 Record = tuple[list[str], int]  # a row's cells, and how many lines they take
 
@@ -68,7 +69,7 @@ class Dialect:
             skipinitialspace=self.is_padded,
             strict=True,
         )
-        can_copy = not (is_plain or self.is_padded)
+        can_copy = not (is_plain or self.is_padded or self.delimiter == NO_DELIMITER)
         try:
             for cells in reader:
                 end = first + reader.line_num
