@@ -113,16 +113,6 @@ class Texts:
             return self
         return Texts.of_spans(self.array, self.offsets[:-1][wanted], self.offsets[1:][wanted] - 1)
 
-    def without(self, positions: Ints) -> Texts:
-        """The texts with the bytes at these rising positions taken out."""
-        if not len(positions):
-            return self
-        marked = bytearray(self.data)
-        np.frombuffer(marked, np.uint8)[positions] = 0xFF  # which UTF-8 never holds
-        return Texts(
-            bytes(marked.replace(b"\xff", b"")), self.offsets - positions.searchsorted(self.offsets)
-        )
-
     def heads(self, size: int) -> Texts:
         """The first `size` bytes of each text, or as near as whole characters allow."""
         starts = self.offsets[:-1]
@@ -137,22 +127,6 @@ class Texts:
             return [self]
         groups = (self.offsets[r.start : r.stop + 1] for r in batches(self.offsets, size))
         return (Texts(self.data[edges[0] : edges[-1]], edges - edges[0]) for edges in groups)
-
-
-def inserted(array: Bytes, places: Ints, pieces: bytes, sizes: Ints) -> bytes:
-    """The bytes, with the next `size` bytes of `pieces` put in before each of the rising places."""
-    if len(array) > LONG_SPAN * len(places):
-        edges, cuts = np.concatenate([[0], places, [len(array)]]), offsets_of(sizes)
-        parts = [memoryview(b"")] * (2 * len(places) + 1)
-        parts[::2] = _slices(array.data, edges[:-1], edges[1:])
-        parts[1::2] = _slices(memoryview(pieces), cuts[:-1], cuts[1:])
-        return b"".join(parts)
-    ends = places + sizes.cumsum()
-    woven = np.empty(len(array) + len(pieces), np.uint8)
-    is_new = covered(ends - sizes, ends, len(woven))
-    woven[is_new] = np.frombuffer(pieces, np.uint8)
-    woven[~is_new] = array
-    return woven.tobytes()
 
 
 def as_string(value: Any) -> str:

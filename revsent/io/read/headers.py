@@ -53,7 +53,9 @@ def _has_known_names(row: Row, asked: set[str]) -> bool:
     """A narrow row must have no values beside them, but `y` and `n` are names too."""
     if not any(is_column_name(cell) or is_text_name(cell) or tidy(cell) in asked for cell in row):
         return False
-    return len(row) > 3 or not any(_is_value(cell) and cell.strip() not in ("y", "n") for cell in row)
+    return len(row) > 3 or not any(
+        _is_value(cell) and cell.strip() not in ("y", "n") for cell in row
+    )
 
 
 def _votes(row: Row, below: list[Row]) -> int:

@@ -8,13 +8,13 @@ from functools import cached_property
 from revsent.io.labels import POLARITY_WORDS, is_label_value, is_missing, rating_of
 from revsent.io.read.table import Lines, Rows, Table
 from revsent.options import MAX_CLASSES
+from revsent.text.unicode import UNSPACED
 from revsent.texts import tidy
 
 SAMPLED_ROWS = 200
 MOSTLY = 0.7  # which allows for a slip or two
 _ANSWERS = {"yes", "no", "y", "n", "true", "false"}
 _STRUCTURE = re.compile(r"""[\[{] ?[\[{"']""")  # a list or an object, written in a cell
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 
 
 def _count_words(value: str) -> float:
@@ -22,7 +22,7 @@ def _count_words(value: str) -> float:
     if is_label_value(value) or "://" in value[:8] or _STRUCTURE.match(value):
         return 0
     spaced = sum(not word[0].isdigit() for word in value.split())
-    return spaced + len(_UNSPACED.findall(value)) / 2
+    return spaced + len(re.findall(UNSPACED, value)) / 2
 
 
 @dataclass(frozen=True, eq=False)
