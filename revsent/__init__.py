@@ -9,34 +9,42 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from revsent.analysis.compare import Comparison
     from revsent.analysis.evaluate import Evaluation
     from revsent.analysis.explain import Explanation
     from revsent.analysis.summary import Summary
-    from revsent.api import evaluate, explain, load, save, summarize, train
+    from revsent.api import compare, evaluate, explain, featurize, load, save, summarize, train
     from revsent.errors import RevsentError
+    from revsent.estimator import SentimentClassifier
     from revsent.model import Model, Predictions
 
 __version__ = "0.1.0"
 __all__ = [
+    "Comparison",
     "Evaluation",
     "Explanation",
     "Model",
     "Predictions",
     "RevsentError",
+    "SentimentClassifier",
     "Summary",
+    "compare",
     "evaluate",
     "explain",
+    "featurize",
     "load",
     "save",
     "summarize",
     "train",
 ]
 _HOMES = {
+    "Comparison": "analysis.compare",
     "Evaluation": "analysis.evaluate",
     "Explanation": "analysis.explain",
     "Model": "model",
     "Predictions": "model",
     "RevsentError": "errors",
+    "SentimentClassifier": "estimator",
     "Summary": "analysis.summary",
 }
 

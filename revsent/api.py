@@ -11,16 +11,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from revsent.builtin import model_for
-from revsent.errors import RevsentError, listed, option, quoted
-from revsent.features import DenseSet
+from revsent.classes import POLARITIES
+from revsent.errors import RevsentError, listed, option
+from revsent.features import DenseSet, Features
 from revsent.features.counts import Counts
 from revsent.io.model_file import read_model, write_model
+from revsent.linear.matrix import Matrix
 from revsent.model import Model, Rule
 from revsent.options import BUILTIN, DEFAULT_ENCODER, FEATURE_SETS, SCRATCH, Labelling, Training
 from revsent.reviews import Places, Reviews
+from revsent.text.rules import rules_for
 from revsent.texts import as_strings, as_texts
 
 if TYPE_CHECKING:
+    from revsent.analysis.compare import Comparison
     from revsent.analysis.evaluate import Evaluation
     from revsent.analysis.explain import Explanation
     from revsent.analysis.summary import Summary
@@ -67,7 +71,7 @@ def _labelling(classes: str, positive: Any, negative: Any, scale: str | None) ->
     return Labelling(classes, tuple(sides[0]), tuple(sides[1]), scale)
 
 
-def _labelled(
+def labelled(
     texts: Column | Reviews,
     labels: Column | None,
     labelling: Labelling,
@@ -135,6 +139,19 @@ def _dense_sets(
     return tuple(sets[kind] for kind in FEATURE_SETS if kind in sets)
 
 
+def load_start(start: Model | PathLike | None) -> Model | None:
+    if start is None or start == SCRATCH:
+        return None
+    return start if isinstance(start, Model) else load(start)
+
+
+def kept_classes(start: Model | None, classes: str) -> tuple[str, ...] | None:
+    """A starting model's stars, or names of its own, are what new labels are read as."""
+    if start and classes == "auto" and not set(start.classes) <= set(POLARITIES):
+        return start.classes
+    return None
+
+
 def fitter(
     *,
     start: Model | PathLike | None = None,
@@ -152,13 +169,11 @@ def fitter(
 
     given = {name: np.asarray(value).item() for name, value in options.items() if value is not None}
     training = Training(**given)
-    origin, earlier = None, None
-    if start is not None and start != SCRATCH:
-        earlier = start if isinstance(start, Model) else load(start)
-        origin = Origin(earlier, BUILTIN if start == BUILTIN else "model", required=True)
+    earlier = load_start(start)
+    origin = Origin(earlier, required=True) if earlier else None
     kinds = _feature_kinds(features, earlier)
     if start is None and "ngrams" in kinds and not training.by_the_book:
-        origin = Origin(load(), BUILTIN, required=False)
+        origin = Origin(load(), required=False)
     return partial(
         fit,
         options=training,
@@ -178,19 +193,17 @@ def train(
     positive: Any = None,
     negative: Any = None,
     scale: str | None = None,
+    start: Model | PathLike | None = None,
     **options: Any,
 ) -> Model:
     """Train a model. Rows with no text or no label are left out.
 
     The keywords are the flags of `revsent train`, with `start` for `--from`.
     """
-    fit = fitter(**options)
-    reviews = _labelled(texts, labels, _labelling(classes, positive, negative, scale), None)
-    if len(reviews.classes) < 2:
-        raise RevsentError(
-            f"{reviews.places.source}: every review is {quoted(reviews.classes[0])}, and training "
-            "needs at least two classes. Add reviews of another class, or check the labels."
-        )
+    earlier = load_start(start)
+    fit = fitter(start=earlier or start, **options)
+    labelling = _labelling(classes, positive, negative, scale)
+    reviews = labelled(texts, labels, labelling, kept_classes(earlier, classes))
     return fit(reviews.texts, reviews.labels, classes=reviews.classes)
 
 
@@ -200,16 +213,63 @@ def evaluate(
     labels: Column | None = None,
     *,
     mistakes: int = 0,
+    classes: str = "auto",
     positive: Any = None,
     negative: Any = None,
     scale: str | None = None,
     jobs: int | None = None,
 ) -> Evaluation:
     """Measure a model on labelled reviews. `mistakes` is how many errors to explain."""
-    from revsent.analysis.evaluate import evaluate
+    from revsent.analysis.evaluate import evaluate, judged_classes
 
-    reviews = _labelled(texts, labels, _labelling("auto", positive, negative, scale), model.classes)
+    judged = judged_classes([model], classes)
+    reviews = labelled(texts, labels, _labelling("auto", positive, negative, scale), judged)
     return evaluate(model, reviews, mistakes, jobs)
+
+
+def compare(
+    first: Model,
+    second: Model,
+    texts: Column | Reviews,
+    labels: Column | None = None,
+    *,
+    mistakes: int = 0,
+    classes: str = "auto",
+    positive: Any = None,
+    negative: Any = None,
+    scale: str | None = None,
+    jobs: int | None = None,
+) -> Comparison:
+    """Measure two models on the same reviews, and test whether they differ by more than chance."""
+    from revsent.analysis.compare import compare
+    from revsent.analysis.evaluate import judged_classes
+
+    labelling = _labelling("auto", positive, negative, scale)
+    reviews = labelled(texts, labels, labelling, judged_classes([first, second], classes))
+    return compare(first, second, reviews, mistakes, jobs)
+
+
+def featurize(
+    texts: Column,
+    model: Model | None = None,
+    *,
+    lexicon: PathLike | Sequence[PathLike] = (),
+    min_word_length: int | None = None,
+) -> Matrix:
+    """x, a row a review: the model's features, or with no model the three counts."""
+    if model and (lexicon or min_word_length):
+        raise RevsentError(
+            f"A model carries its own word lists. Leave out {option('lexicon')} and "
+            f"{option('min_word_length')}."
+        )
+    if model:
+        features = model.features
+    else:
+        features = Features(rules_for("en"), dense=(make_counts(lexicon, min_word_length),))
+    batches = as_texts(texts).batches(features.batch_bytes)
+    return Matrix.vstack(
+        features.transform(features.tokenize(each)).canonical() for each in batches
+    )
 
 
 def explain(model: Model, text: str | None, *, about: str | None = None) -> Explanation:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -137,6 +138,21 @@ class Predictions:
         codes = self.languages.astype(object)
         codes[~self.known | (self.languages == "")] = None
         return codes
+
+    def to_dict(self) -> dict[str, NDArray[Any]]:
+        """Columns for a data frame, as in `frame.assign(**predictions.to_dict())`."""
+        columns: dict[str, NDArray[Any]] = {"predicted": self.labels}
+        columns["probability"] = self.probability
+        if len(self.classes) > 2:
+            names = [f"probability_{name}" for name in self.classes]
+            columns |= dict(zip(names, self.probabilities.T, strict=True))
+        return columns
+
+    def to_pandas(self, index: Any = None) -> Any:
+        return import_module("pandas").DataFrame(self.to_dict(), index=index)
+
+    def to_polars(self) -> Any:
+        return import_module("polars").DataFrame(self.to_dict())
 
 
 def join(parts: Sequence[Predictions]) -> Predictions:

@@ -124,6 +124,16 @@ def star_model(stars):
     return revsent.train(*stars, classes="keep", features="ngrams,counts")
 
 
+@pytest.fixture(scope="session")
+def neutral_model(reviews):
+    asked = [
+        f"{how} {what}?"
+        for how in "When does it open,Where is,Who runs,Which way is,What time is".split(",")
+        for what in "the desk,the shop,it,the show,the station,the next one,lunch,there".split(",")
+    ]
+    return revsent.train(reviews[0] + asked, reviews[1] + ["neutral"] * 40, start="scratch")
+
+
 @pytest.fixture
 def worked_example(folder):
     path = folder / "worked.csv"

@@ -6,6 +6,7 @@ LAYERS = [
     "__main__",
     "cli",
     "report __init__",
+    "estimator",
     "api",
     "builtin",
     "io",
@@ -21,7 +22,7 @@ LAYERS = [
     "errors arrays wordfiles",
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer.split()}
-ONLY_IN = {"typer": "cli", "rich": "report", "sklearn": None, "scipy": None}
+ONLY_IN = {"typer": "cli", "rich": "report", "sklearn": "estimator", "scipy": None}
 
 
 def imported(path):

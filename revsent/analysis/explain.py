@@ -53,6 +53,12 @@ class Explanation:
     words: list[Word]
     working: list[Product]
 
+    def _repr_html_(self) -> str:
+        """Notebooks call this to draw it."""
+        from revsent.report.explanation_view import notebook_frame
+
+        return notebook_frame(self)
+
 
 class Terms(NamedTuple):
     """Each use of a term that counts: its review, its first and last token, and its part of z."""

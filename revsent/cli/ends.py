@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import fields, is_dataclass
 from typing import TYPE_CHECKING, Any
 
 from revsent.cli.shared import Choice, Run, TextSource
@@ -88,11 +88,13 @@ def write_json(result: Any) -> None:
 
     from revsent.io.write.json_lines import json_bytes
 
-    write(json_bytes(json.dumps(_plain(asdict(result)), ensure_ascii=False, indent=2) + "\n"))
+    write(json_bytes(json.dumps(_plain(result), ensure_ascii=False, indent=2) + "\n"))
 
 
 def _plain(value: Any) -> Any:
-    """Named tuples as objects."""
+    """Data classes and named tuples as objects."""
+    if is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):

@@ -62,14 +62,16 @@ def command(
     from revsent.io.model_file import check_replaceable
 
     check_replaceable(output, [*sources, *(lexicon or ()), *filter(None, [start])])
-    reviews = run.read_labelled(source.open(sources), source, source.labelling(classes), None)
+    earlier = api.load_start(start)
+    kept = api.kept_classes(earlier, classes)
+    reviews = run.read_labelled(source.open(sources), source, source.labelling(classes), kept)
     from revsent.report.models import progress_bar, show_training
 
     watched = sys.stderr.isatty() and not run.quiet
     with progress_bar() if watched else nullcontext(lambda *_: None) as progress:
         model = api.train(
             reviews,
-            start=start,
+            start=earlier or start,
             features=features,
             lexicon=lexicon,
             min_word_length=min_word_length,

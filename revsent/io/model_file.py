@@ -31,7 +31,7 @@ _NUMBER = (int, float)
 # What `training` may hold: a type, a list of one shape, or an object's shapes by key.
 _SHARES = ("accuracy", "balanced_accuracy", "baseline_accuracy")
 _TRAINING: dict[str, Any] = {
-    **dict.fromkeys(["rows", "seed", "epochs"], (int,)),
+    **dict.fromkeys(["rows", "total_rows", "corrected", "seed", "epochs"], (int,)),
     **dict.fromkeys(["from", "why", "solver", "penalty", "about"], (str,)),
     **dict.fromkeys(["strength", "learning_rate"], _NUMBER),
     "balance": (bool,),

@@ -153,6 +153,9 @@ class Matrix:
         indptr = cells.searchsorted(np.arange(len(x) + 1) * x.width)
         return Matrix(data, cells % x.width, indptr, x.width, np.ones(len(x))).without_zeros()
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        return np.asarray(self.toarray(), dtype)
+
     def toarray(self) -> Floats:
         array = np.zeros(self.shape)
         np.add.at(array, (self.row_numbers(), self.indices), self.values())

@@ -20,22 +20,22 @@ def confusion(labels: Ints, predicted: Ints, n_classes: int) -> Ints:
 
 
 def precision_recall_f1(counts: Ints) -> tuple[Floats, Floats, Floats]:
-    """Each class's figures, from one confusion matrix or a stack of them."""
-    right = np.diagonal(counts, axis1=-2, axis2=-1)
-    called, present = counts.sum(axis=-2), counts.sum(axis=-1)
+    """Each class's figures, from a confusion matrix."""
+    right = np.diagonal(counts)
+    called, present = counts.sum(axis=0), counts.sum(axis=1)
     return ratio(right, called), ratio(right, present), ratio(2 * right, called + present)
 
 
-def balanced_accuracy(counts: Ints) -> Floats:
+def balanced_accuracy(counts: Ints) -> float:
     """The mean recall of the classes that occur."""
-    present = counts.sum(axis=-1) > 0
-    return ratio(precision_recall_f1(counts)[1].sum(axis=-1), present.sum(axis=-1))
+    present = counts.sum(axis=1) > 0
+    return float(precision_recall_f1(counts)[1][present].mean())
 
 
-def macro_f1(counts: Ints) -> Floats:
+def macro_f1(counts: Ints) -> float:
     """The mean F1 of the classes that occur or are predicted."""
-    seen = counts.sum(axis=-1) + counts.sum(axis=-2) > 0
-    return ratio(precision_recall_f1(counts)[2].sum(axis=-1), seen.sum(axis=-1))
+    seen = counts.sum(axis=1) + counts.sum(axis=0) > 0
+    return float(precision_recall_f1(counts)[2][seen].mean())
 
 
 def wilson(hits: float, total: float) -> tuple[float, float]:
@@ -47,16 +47,23 @@ def wilson(hits: float, total: float) -> tuple[float, float]:
     return max(float(middle - spread) / whole, 0.0), min(float(middle + spread) / whole, 1.0)
 
 
-def resampled(counts: Ints, draws: int = 1000) -> Ints:
-    """Bootstrap draws of a confusion matrix, with a fixed seed."""
-    shares = counts.ravel() / counts.sum()
-    drawn = np.random.default_rng(0).multinomial(counts.sum(), shares, draws)
-    return drawn.reshape(draws, *counts.shape)
+def balanced_accuracy_interval(counts: Ints) -> tuple[float, float]:
+    """The 95% interval of the mean recall. On each side, the classes' distances to the ends of
+    their own Wilson intervals add in squares (the MOVER method), so it holds at any size."""
+    sizes = counts.sum(axis=1)
+    hits, sizes = np.diagonal(counts)[sizes > 0], sizes[sizes > 0]
+    recalls = hits / sizes
+    ends = np.array(list(map(wilson, hits, sizes)))
+    below, above = np.sqrt(((ends - recalls[:, None]) ** 2).sum(axis=0)) / len(sizes)
+    return float(recalls.mean() - below), float(recalls.mean() + above)
 
 
-def middle_95(draws: Floats) -> tuple[float, float]:
-    ordered = np.sort(draws)
-    return float(ordered[len(draws) // 40]), float(ordered[-len(draws) // 40 - 1])
+def sign_test(wins: int, losses: int) -> float:
+    """The chance that fair coins split at least this unevenly. On the rows that only one of two
+    models gets right, it is McNemar's exact test."""
+    n, k = wins + losses, np.arange(1, min(wins, losses) + 1)
+    log_binomials = np.append(0, np.log((n - k + 1) / k).cumsum())
+    return min(2 * float(np.exp(log_binomials - n * np.log(2)).sum()), 1.0)
 
 
 def sweep(is_target: Bools, scores: Floats) -> tuple[Floats, Ints, Ints]:
@@ -75,14 +82,6 @@ def roc(is_target: Bools, scores: Floats) -> tuple[Floats, Floats]:
 
 def area(x: Floats, y: Floats) -> float:
     return float((np.diff(x) * (y[1:] + y[:-1])).sum() / 2)
-
-
-def auc_interval(auc: float, targets: int, others: int) -> tuple[float, float]:
-    """The 95% interval of an AUC (Hanley and McNeil 1982)."""
-    variance = auc * (1 - auc) + (targets - 1) * (auc / (2 - auc) - auc**2)
-    variance += (others - 1) * (2 * auc**2 / (1 + auc) - auc**2)
-    spread = Z_95 * float(np.sqrt(max(variance, 0) / (targets * others)))
-    return max(auc - spread, 0.0), min(auc + spread, 1.0)
 
 
 def best_f1(is_target: Bools, scores: Floats) -> tuple[float, float]:

@@ -53,6 +53,7 @@ def fit_lbfgs(
     start: Linear | None = None,
     tolerance: float = 1e-9,
     on_step: OnStep = lambda _: None,
+    fit_bias: bool = True,
 ) -> Linear:
     """The exact minimum, by L-BFGS over the weights and then the bias in one flat array."""
     k = problem.y.shape[1]
@@ -67,6 +68,8 @@ def fit_lbfgs(
         loss, gradient = problem.loss(unpack(point))
         slope = pack(gradient)
         slope[:-k] += 2 * l2 * point[:-k]
+        if not fit_bias:
+            slope[-k:] = 0
         return loss + l2 * dot(point[:-k], point[:-k]), slope
 
     # The curvature along each weight: the mean of ŷ(1 - ŷ) x², with 0.1 for ŷ(1 - ŷ).

@@ -13,6 +13,7 @@ from revsent.linear.lbfgs import minimise
 from revsent.linear.logistic import mean_loss
 
 SHARE_PRECISION, BIAS_PRECISION = 2.0, 3.0  # of the priors, when nothing else is known
+INFORMATION = 0.15  # about what one row adds to such a precision: ŷ(1 - ŷ)
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,8 @@ class Prior:
     """What the stack is when the rows say nothing, and how much it takes to move it."""
 
     shares: Floats  # (n_models,)
-    share_precision: Floats | float = SHARE_PRECISION
-    bias_precision: float = BIAS_PRECISION
+    bias: Floats  # (k,)
+    rows: float = 0  # how many rows have already measured the bias and the first model's share
 
 
 def effective_rows(sample_weight: Floats) -> float:
@@ -43,21 +44,23 @@ def effective_rows(sample_weight: Floats) -> float:
 
 
 def fit_stack(scores: Floats, y: Floats, sample_weight: Floats, prior: Prior) -> Stack:
-    """The most probable stack, with shares = prior.shares · exp(θ) and Gaussian θ and bias.
+    """The most probable stack, with shares = prior.shares · exp(θ) and bias = prior.bias + shift.
 
-    It minimises the mean cross-entropy + Σ precision · (θ, bias)² / 2n. With e = ∂loss/∂z, the
-    chain rule gives shares[m] · Σ e · scores[m] for θ[m], and Σ e for the bias.
+    With Gaussian priors, that minimises the mean cross-entropy + Σ precision · (θ, shift)² / 2n.
+    With e = ∂loss/∂z, the gradient is shares[m] · Σ e · scores[m] for θ[m], and Σ e for the shift.
     """
     n_models, k, n_rows = len(prior.shares), y.shape[1], effective_rows(sample_weight)
     if not n_rows:
-        return Stack(prior.shares, np.zeros(k))
+        return Stack(prior.shares, prior.bias)
     # With each class's scores side by side in memory, sums over the classes are many times quicker.
     scores, y = scores.swapaxes(1, 2).copy().swapaxes(1, 2), np.asfortranarray(y)
-    precisions = np.full(n_models, prior.share_precision), np.full(k, prior.bias_precision)
-    l2 = np.concatenate(precisions) / n_rows
+    precision = np.repeat([SHARE_PRECISION, BIAS_PRECISION], [n_models, k])
+    precision[[0, *range(-k, 0)]] += INFORMATION * prior.rows
+    l2 = precision / n_rows
 
     def unpack(point: Floats) -> Stack:
-        return Stack(prior.shares * np.exp(np.minimum(point[:n_models], 20)), point[n_models:])
+        theta, shift = point[:n_models], point[n_models:]
+        return Stack(prior.shares * np.exp(np.minimum(theta, 20)), prior.bias + shift)
 
     def objective(point: Floats) -> tuple[float, Floats]:
         stack = unpack(point)

@@ -8,16 +8,18 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from revsent.analysis.inspect import Inspection, inspect
-from revsent.classes import POLARITIES
+from revsent.analysis.inspect import Entry, Inspection, Weight, inspect
+from revsent.classes import NEGATIVE, POLARITIES, POSITIVE
 from revsent.errors import counted
 from revsent.linear.metrics import wilson
 from revsent.model import Model
+from revsent.predictions import has_one_score
 from revsent.report import terminal
-from revsent.report.terminal import QUIET, bar, grid, text
+from revsent.report.terminal import BAD, GOOD, QUIET, bar, grid, text
 from revsent.training.dataset import Progress
 
 CURVE_ROWS = 9
+MISSED = 0.7  # a recall
 _NOUNS = {"ngrams": "words and phrases", "counts": "counts", "encoder": "numbers from an encoder"}
 _STARTS = {"scratch": "scratch", "builtin": "the built-in model", "model": "an earlier model"}
 
@@ -58,27 +60,38 @@ def _method(notes: dict[str, Any]) -> str:
     return f"{method}, {str(notes.get('penalty')).upper()} at strength {notes['strength']:g}"
 
 
+def _provenance(notes: dict[str, Any]) -> str:
+    verb = "corrected" if "corrected" in notes else "trained"
+    return f"{verb} on {counted(notes['rows'], 'review')}" if notes.get("rows") else ""
+
+
 def _facts(model: Inspection) -> Table:
     notes, sizes = model.training, model.training.get("class_rows") or []
     named = [f"{name} ({rows:,})" for name, rows in zip(model.classes, sizes, strict=False)]
+    classes = ", ".join(named or model.classes)
+    if notes.get("balance"):
+        classes += ", weighed equally"
     features = ", ".join(f"{width:,} {_NOUNS[kind]}" for kind, width in model.features.items())
     if notes.get("penalty") == "l1":
         features += f"; {model.nonzero_weights:,} with a weight"
-    start = notes.get("from")
+    start = notes.get("from") or ""
+    start = _STARTS.get(start, start)
+    if start and notes.get("why"):
+        start += f": {notes['why']}"
+    probability = "the winner's chance"
+    if has_one_score(model.classes):
+        probability = f"the chance of {model.classes[-1]}"
+    if model.classes == POLARITIES:
+        probability += " against negative"
+    is_plain = model.classes == (NEGATIVE, POSITIVE) and not notes.get("about")
     facts = {
         "About": notes.get("about"),
-        "Classes": ", ".join(named or model.classes)
-        + ", weighed equally" * bool(notes.get("balance")),
-        "Probability": f"the chance of {model.classes[1]}"
-        if len(model.classes) == 2
-        else "the winner's chance",
+        "Classes": classes,
+        "Probability": None if is_plain else probability,
         "Features": features,
-        "Started from": start
-        and _STARTS.get(start, start) + (f": {notes['why']}" if notes.get("why") else ""),
+        "Started from": start,
         "Fit": notes.get("penalty") and _method(notes),
     }
-    if set(model.classes) <= set(POLARITIES) and len(model.classes) == 2 and not notes.get("about"):
-        del facts["Probability"]
     table = grid("", "")
     table.columns[0].no_wrap = True
     for name, fact in facts.items():
@@ -117,27 +130,66 @@ def _show_fit(screen: Console, model: Inspection) -> None:
         )
 
 
+def next_step(model: Model) -> str:
+    """The one thing that the figures of a model just trained call for."""
+    notes, held = model.training, model.training.get("held_out")
+    if "corrected" in notes:
+        if failed := notes["rows"] - notes["corrected"]:
+            return (
+                f"{counted(failed, 'correction')} could not be made. Look for a text with two "
+                "labels, or with no words."
+            )
+        return "Every correction holds. Other reviews' answers have hardly moved."
+    if not held:
+        return "There is no score, since no new rows were held out. Measure it with revsent eval."
+    sizes = notes["class_rows"]
+    present = [number for number, size in enumerate(sizes) if size]
+    rarest = min(present, key=sizes.__getitem__)
+    recall, is_rare = held["recall"][rarest], 2 * sizes[rarest] <= max(sizes)
+    if is_rare and not notes["balance"] and recall < min(MISSED, max(held["recall"]) - 0.2):
+        return (
+            f"It finds only {recall:.0%} of the reviews that are {model.classes[rarest]}. To find "
+            "more, train again with --balance."
+        )
+    score, baseline = held["accuracy"], held["baseline_accuracy"]
+    if notes["balance"]:
+        score, baseline = held["balanced_accuracy"], 1 / len(present)
+    if wilson(score * held["rows"], held["rows"])[0] <= baseline:
+        return "It does not clearly beat the baseline. Label more reviews, and train again."
+    return "Check it on other reviews with revsent eval."
+
+
 def show_training(model: Model, path: str) -> None:
     screen, found = terminal.console(), inspect(model, 0)
-    terminal.section(
-        screen, f"Trained on {counted(model.training['rows'], 'review')}", _facts(found)
-    )
+    terminal.section(screen, _provenance(model.training).capitalize(), _facts(found))
     _show_fit(screen, found)
     screen.print()
-    if not model.training["held_out"]:
-        seen = ", or the starting model had seen them" * (model.training["from"] != "scratch")
-        screen.print(Text(f"There is no score: no rows were held out{seen}.", QUIET))
     screen.print(Text.assemble("Saved to ", text(path, "bold")), soft_wrap=True)
+    screen.print(text(next_step(model)), soft_wrap=True)
+
+
+def _weight_cells(weight: Weight) -> list[Text]:
+    if isinstance(weight, list):
+        return [Text(f"{each:+.2f}") for each in weight]
+    return [Text(f"{weight:+.2f}", GOOD if weight > 0 else BAD)]
+
+
+def show_entries(entries: list[Entry], classes: tuple[str, ...]) -> None:
+    screen = terminal.console()
+    headings = ["weight"] if has_one_score(classes) else classes
+    for entry in entries:
+        table = grid("", *(f">{name}" for name in headings))
+        if entry.weight is not None:
+            table.add_row(text(entry.word, "bold"), *_weight_cells(entry.weight))
+        for term, weight in entry.phrases.items():
+            table.add_row(text(term), *_weight_cells(weight))
+        detail = "no weight of its own" if entry.weight is None else ""
+        terminal.section(screen, terminal.titled(entry.word, detail), table if table.rows else "")
 
 
 def show_inspection(model: Inspection) -> None:
     screen, colours = terminal.console(), terminal.colours(model.classes)
-    rows = model.training.get("rows")
-    terminal.section(
-        screen,
-        terminal.titled("Model", f"trained on {counted(rows, 'review')}" if rows else ""),
-        _facts(model),
-    )
+    terminal.section(screen, terminal.titled("Model", _provenance(model.training)), _facts(model))
     _show_fit(screen, model)
     lists = [(name, phrases) for name, phrases in model.phrases.items() if phrases]
     heaviest = max((abs(phrase.value) for _, phrases in lists for phrase in phrases), default=1)
@@ -145,7 +197,8 @@ def show_inspection(model: Inspection) -> None:
     for first in range(0, len(lists), 2):
         tables = []
         for name, phrases in lists[first : first + 2]:
-            tables.append(table := grid("", ">weight", ""))
+            table = grid("", ">weight", "")
+            tables.append(table)
             table.columns[0].header = text(name, f"not dim bold {colours[name]}")
             table.columns[0].width = 19
             for term, weight in phrases:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from revsent.classes import NEUTRAL
 from revsent.errors import counted, quoted
 
 if TYPE_CHECKING:
@@ -31,7 +32,8 @@ def label_notes(reviews: Reviews) -> list[str]:
         written = [label for label, its_class in reviews.mapping.items() if its_class == name]
         written.sort(key=lambda label: (len(label), label))
         origin = "" if written in ([], [name.casefold()]) else f"{_some(written, len(written))} → "
-        parts.append(f"{origin}{name} ({(reviews.labels == number).sum():,})")
+        if written or number in reviews.labels:
+            parts.append(f"{origin}{name} ({(reviews.labels == number).sum():,})")
     notes = ["labels: " + "; ".join(parts)]
     for skip in reviews.skipped:
         where = _some(skip.first, skip.count)
@@ -62,7 +64,8 @@ def headline_figures(result: Evaluation) -> list[tuple[str, str, str]]:
         ("ece", "Calibration error", ".3f"),
         ("mean_star_error", "Mean error in stars", ".2f"),
     ):
-        if (value := getattr(result, key)) is not None:
+        value = getattr(result, key)
+        if value is not None:
             interval = " to ".join(format(end, form) for end in result.intervals.get(key, ()))
             figures.append((name, format(value, form), interval))
     return figures
@@ -81,6 +84,8 @@ def remarks(result: Evaluation) -> list[str]:
 def reasons(mistake: Mistake, most: int = 5) -> str:
     """The terms that pushed hardest toward the wrong class."""
     why = mistake.explanation
+    if mistake.predicted == NEUTRAL != why.toward:
+        return "because its words give too little of an opinion"
     sign = 1 if why.toward == mistake.predicted else -1
     pushing = [f"{term} {value:+.2f}" for term, value in why.contributions if sign * value > 0]
     return "because of: " + (" · ".join(pushing[:most]) or "the bias alone")

@@ -62,12 +62,10 @@ def first_epoch(data: Dataset, held_out: Bools) -> FirstEpoch:
 
 
 def _fit_residual(problem: Problem, statistics: TermStatistics, start: Start) -> Linear:
-    """What is left to learn, once the starting model's scores are taken as given."""
-    offset = start.scores
-    if not start.rows:  # a general model is first calibrated to these reviews
-        scores = start.scores[None] + problem.base_rate()
-        unseen = problem.sample_weight * ~start.seen
-        offset = fit_stack(scores, problem.y, unseen, Prior(np.ones(1)))(scores)
+    """What is left to learn, once the starting model's scores are calibrated to these rows."""
+    scores, unseen = start.scores[None], problem.sample_weight * ~start.seen
+    calibrated = fit_stack(scores, problem.y, unseen, Prior(np.ones(1), problem.base_rate()))
+    offset = calibrated(scores)
     return sgd_epoch(replace(problem, offset=offset), statistics, RESIDUAL_RATE, problem.zeros())
 
 
@@ -90,8 +88,7 @@ def fit_base_models(
     problem = _term_problem(data, held_out)
     empty = problem.zeros()
     if start:  # its scores are added to those of this model
-        bias = empty.bias if start.rows else problem.base_rate()
-        yield BaseModel(START, 1.0, replace(empty, bias=bias))
+        yield BaseModel(START, 1.0, empty)
     if data.vocabulary:
         first = first or first_epoch(data, held_out)
         statistics = first.statistics

@@ -6,11 +6,12 @@ the owner of many of its shingles. The work is two sorts of a bounded number of 
 
 import numpy as np
 
-from revsent.arrays import Ints, Keys, ranges, run_starts, scramble
+from revsent.arrays import Bools, Ints, Keys, ranges, run_starts, scramble
 from revsent.text.corpus import Corpus
 
 SHINGLE_TOKENS = 4
 HEAD_TOKENS = 32  # only the start of a text is read, which is what a cut leaves
+ENOUGH_SHARED = 5  # shingles, however long the text
 MAX_COPIES = 40  # a shingle in more texts is a template or a turn of phrase
 
 
@@ -49,8 +50,10 @@ def _originals(texts: Ints, shingles: Keys, n_texts: int) -> Ints:
     pairs, n_shared = np.unique(borrowers * n_texts + owners, return_counts=True)
     borrowers, owners = np.divmod(pairs, n_texts)
 
-    # A copy holds at least half of what its original owns. Of several, the most shingles win.
-    found = np.flatnonzero(2 * n_shared >= n_owned[owners])
+    # A copy holds half of what its original owns, and that is more than a word or two of itself.
+    enough = np.minimum(np.bincount(texts, minlength=n_texts) / 3, ENOUGH_SHARED)
+    found = np.flatnonzero((2 * n_shared >= n_owned[owners]) & (n_shared >= enough[borrowers]))
+    # Of several originals, the one with the most shingles wins.
     found = found[np.lexsort((-n_shared[found], borrowers[found]))]
     found = found[run_starts(borrowers[found])]
     originals = np.arange(n_texts)
@@ -70,3 +73,10 @@ def copy_keys(corpus: Corpus) -> Keys:
     keys = np.empty_like(fingerprints)
     keys[by_length] = fingerprints[by_length[roots]]
     return keys[inverse]
+
+
+def is_longest(keys: Keys, lengths: Ints) -> Bools:
+    """Which texts have no longer copy. Copies are side by side."""
+    starts = run_starts(keys)
+    longest = np.maximum.reduceat(lengths, starts).repeat(np.diff(starts, append=len(keys)))
+    return lengths == longest  # type: ignore[no-any-return]

@@ -1,8 +1,8 @@
 """Reviews made ready to fit: as matrices, in an order of their own, and split into folds."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -31,9 +31,16 @@ class Rows:
     """What `fit` is given."""
 
     texts: Texts
+    classes: tuple[str, ...]
     y: Floats  # (n_rows, n_classes): each row adds up to 1
     sample_weight: Floats  # above 0, with a mean of 1
     groups: Ints | None  # each row's source, numbered from 0
+
+    def with_classes(self, classes: tuple[str, ...]) -> Self:
+        """The same rows, among classes that include their own."""
+        y = np.zeros((len(self.y), len(classes)))
+        y[:, [classes.index(name) for name in self.classes]] = self.y
+        return replace(self, classes=classes, y=y)
 
 
 @dataclass(frozen=True)

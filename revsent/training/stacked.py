@@ -6,30 +6,25 @@ held-out rows. That one step chooses the regularisation, the pull toward a start
 weight of an encoder, and calibrates.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from revsent.arrays import Bools, Floats, Ints
 from revsent.linear.logistic import Linear, mean_loss
-from revsent.linear.stacking import (
-    BIAS_PRECISION,
-    SHARE_PRECISION,
-    Prior,
-    Stack,
-    effective_rows,
-    fit_stack,
-)
+from revsent.linear.stacking import Prior, Stack, effective_rows, fit_stack
 from revsent.parallel import ordered_map
 from revsent.training.base_models import START, BaseModel, first_epoch, fit_base_models
 from revsent.training.dataset import Dataset, Fitted, Progress
 from revsent.training.split import FOLDS, LARGE
 from revsent.training.start import Start
 
-BESIDE_START = 0.2  # how much of their prior share the other models keep beside a general start
-INFORMATION = 0.15  # about what one row tells of a bias: ŷ(1 - ŷ)
+BESIDE_START = 0.2  # how much of their prior share the other models keep beside a start
+LEAST_ROWS = 300  # that a model's evidence counts for, if it must be started from
+SHIFT_GAIN = 6  # in summed loss over the rows, to believe that they differ from the start's
 LEAST_GAIN = 0.02  # of the held-out loss, for a start to be worth keeping
 DOUBT = 20  # in summed loss over the rows
+UNSURE = 0.7  # a mean |z|; on reviews taken at random it is above 1.5
 LONG_ROW = 200  # entries; with shorter rows, threads wait on each other more than they gain
 
 
@@ -72,30 +67,12 @@ def _cross_fit(
     return models, np.concatenate(held_out_scores, axis=1)
 
 
-def _prior(models: list[BaseModel], start: Start | None, n_rows: float) -> Prior:
-    """An earlier model of the same reviews has already measured its own scale and bias, so those
-    are as firm as its rows made them, and the new rows' models count for their share of all rows.
-    """
-    shares = np.array([model.prior_share for model in models])
-    if not start:
-        return Prior(shares)
-    alone = np.array([not model.needs_start for model in models])
-    shares[alone] *= BESIDE_START
-    if not start.rows:
-        return Prior(shares)
-    shares[1:] *= n_rows / (n_rows + start.rows)
-    precision = np.full(len(models), SHARE_PRECISION)
-    precision[0] += INFORMATION * start.rows
-    return Prior(shares, precision, BIAS_PRECISION + INFORMATION * start.rows)
-
-
 def _try(
-    data: Dataset, start: Start | None, models: list[BaseModel], rows: Ints, scores: Floats
+    data: Dataset, models: list[BaseModel], prior: Prior, rows: Ints, scores: Floats
 ) -> _Trial:
     """Stack the models' scores for these rows. Each is judged by a stack fitted without it too."""
     problem = data.problem(data.blocks[0])
     y, sample_weight = problem.y[rows], problem.sample_weight[rows]
-    prior = _prior(models, start, effective_rows(data.sample_weight))
     parts, z = data.copy_keys[rows] % np.uint64(FOLDS), np.zeros_like(y)
     for part in range(FOLDS):
         inside = parts == part
@@ -112,6 +89,8 @@ def _start_helps(data: Dataset, start: Start, helped: _Trial, alone: _Trial) -> 
     guessing = mean_loss(base_rate + np.zeros_like(y), y, sample_weight)[0]
     agreement = 1 - mean_loss(base_rate + start.scores / 2, y, sample_weight)[0] / guessing
     doubt = DOUBT * max(agreement, 0) / effective_rows(sample_weight)
+    if np.abs(start.scores).mean() < UNSURE:  # rows picked for that cannot show what it knows
+        doubt += 3 * LEAST_GAIN
     return helped.loss <= alone.loss * (1 - LEAST_GAIN) + doubt
 
 
@@ -124,17 +103,39 @@ def _as_one_model(data: Dataset, trial: _Trial) -> Linear:
     return Linear(np.vstack(weights), bias)
 
 
+def _best_trial(
+    data: Dataset, start: Start | None, models: list[BaseModel], rows: Ints, scores: Floats
+) -> _Trial:
+    base_rate = data.problem(data.blocks[0]).base_rate()
+    no_bias, shares = np.zeros_like(base_rate), np.array([model.prior_share for model in models])
+    if not start:
+        return _try(data, models, Prior(shares, no_bias), rows, scores)
+    own = np.array([not model.needs_start for model in models])
+    beside = np.where(own, BESIDE_START * shares, shares)
+    adapted = _try(data, models, Prior(beside, base_rate), rows, scores)
+    if not start.origin.required:
+        own_models = [model for model in models if not model.needs_start]
+        alone = _try(data, own_models, Prior(shares[own], no_bias), rows, scores[own])
+        return adapted if _start_helps(data, start, adapted, alone) else alone
+
+    # An update. If the rows are like the start's own, it has already measured the bias and its
+    # scale, and the new rows' models count for their share of all the rows.
+    old_rows, new_rows = max(start.origin.own_rows, LEAST_ROWS), np.count_nonzero(~start.seen)
+    new = new_rows / (new_rows + old_rows)
+    pooled = shares * np.where(own, new, np.sqrt(new))
+    pooled[0] = 1 - new / 2
+    updated = _try(data, models, Prior(pooled, no_bias, old_rows), rows, scores)
+    return adapted if (updated.loss - adapted.loss) * len(rows) > SHIFT_GAIN else updated
+
+
 def fit_stacked(data: Dataset, start: Start | None, jobs: int | None, progress: Progress) -> Fitted:
-    models, scores = _cross_fit(data, start, jobs, progress)
-    rows = data.held_out
+    rows, unseen = data.held_out, np.ones(len(data.held_out), bool)
     if start:
         unseen = ~start.seen[rows]
-        rows, scores = rows[unseen], scores[:, unseen]
-    trial = _try(data, start, models, rows, scores)
-    if start and not start.required:
-        own = [number for number, model in enumerate(models) if not model.needs_start]
-        alone = _try(data, None, [models[number] for number in own], rows, scores[own])
-        if not _start_helps(data, start, trial, alone):
-            trial = alone
+    if start and start.origin.required:  # it has counted the rows that it saw
+        data = replace(data, sample_weight=data.sample_weight * np.where(start.seen, 1e-6, 1))
+    models, scores = _cross_fit(data, start, jobs, progress)
+    trial = _best_trial(data, start, models, rows[unseen], scores[:, unseen])
     start_share = float(trial.stack.shares[0]) if trial.models[0].name == START else 0.0
-    return Fitted(_as_one_model(data, trial), start_share, rows, trial.scores, {"solver": "auto"})
+    linear = _as_one_model(data, trial)
+    return Fitted(linear, start_share, rows[unseen], trial.scores, {"solver": "auto"})

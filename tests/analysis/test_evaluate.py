@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 from sklearn import metrics as oracle
 
 import revsent
@@ -68,3 +69,48 @@ def test_training_rows_are_recognised(case, reviews):
     assert revsent.evaluate(model, texts, labels).trained_on == 0
     seen = revsent.evaluate(model, reviews[0][:120], labels[:120])
     assert seen.trained_on == pytest.approx(1)
+
+
+@pytest.mark.parametrize("sizes", [(2, 2), (3, 30), (40, 40)])
+@pytest.mark.parametrize("recalls", [(0.97, 0.97), (0.6, 0.9)])
+def test_the_interval_of_balanced_accuracy_holds_the_truth_at_any_size(sizes, recalls):
+    hits = np.random.default_rng(0).binomial(sizes, recalls, (500, 2))
+    matrices = (np.array([[a, sizes[0] - a], [sizes[1] - b, b]]) for a, b in hits)
+    low, high = np.array(list(map(metrics.balanced_accuracy_interval, matrices))).T
+    assert ((low <= np.mean(recalls)) & (np.mean(recalls) <= high)).mean() > 0.87
+    assert 0 <= low.min() < high.max() <= 1
+
+
+def test_four_right_answers_prove_little(builtin):
+    result = revsent.evaluate(builtin, ["Great", "Superb", "Awful", "Terrible"], [1, 1, 0, 0])
+    assert result.accuracy == 1
+    assert all(low < 0.6 for low, _ in result.intervals.values())
+
+
+@pytest.mark.parametrize("counts", [(0, 1), (5, 5), (3, 12), (40, 22), (4000, 4200)])
+def test_the_sign_test_is_scipys(counts):
+    assert metrics.sign_test(*counts) == pytest.approx(binomtest(counts[0], sum(counts)).pvalue)
+
+
+def test_a_comparison_counts_the_rows_that_only_one_model_gets_right(builtin, reviews):
+    weak = revsent.train(reviews[0][:60], reviews[1][:60], start="scratch")
+    texts, labels = reviews[0][60:], np.array(reviews[1][60:])
+    a, b = ((m.predict(texts).z >= 0) == (labels == "positive") for m in (weak, builtin))
+    difference = revsent.compare(weak, builtin, texts, labels).difference
+    assert (difference.only_first, difference.only_second) == ((a > b).sum(), (b > a).sum())
+    assert difference.accuracy == pytest.approx(b.mean() - a.mean())
+    assert difference.significant
+    assert not revsent.compare(weak, weak, texts, labels).difference.significant
+
+
+def test_neutral_is_judged_only_where_the_labels_say_neutral(neutral_model):
+    texts = ["Great, I love it", "Awful and broken", "When does it open?", "Where is the desk?"]
+    words = revsent.evaluate(neutral_model, texts, ["positive", "negative", "neutral", "neutral"])
+    assert words.classes["neutral"].recall == 1
+    binary = revsent.evaluate(neutral_model, texts, [1, -1, 0, 0], classes="binary")
+    assert (list(binary.classes), binary.rows) == (["negative", "positive"], 2)
+    labels = [1, 0, 1, 0]
+    chances = neutral_model.predict(texts).probability
+    two = revsent.evaluate(neutral_model, texts, labels, mistakes=4)
+    assert two.log_loss == pytest.approx(oracle.log_loss(labels, chances))
+    assert all(mistake.predicted != "neutral" for mistake in two.mistakes)

@@ -1,5 +1,6 @@
 """train, and the commands that look at what it made."""
 
+import csv
 import io
 import json
 import os
@@ -120,3 +121,49 @@ def test_a_missing_extra_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     Path("a.parquet").write_bytes(b"PAR1")
     assert cli("train", "a.parquet").refused('pip install ".[parquet]"')
+
+
+def test_two_models_are_compared(cli, sample, scratch, star_model):
+    revsent.save(scratch, "a.json")
+    revsent.save(star_model, "stars.json")
+    both = ("eval", sample, "-m", "builtin", "-m", "a.json")
+    found = cli(*both, "--json").json
+    assert found["models"][1] == cli("eval", sample, "-m", "a.json", "--json").json
+    assert found["difference"]["significant"]
+    shown = cli(*both)
+    assert "a.json is more accurate, by more than chance" in shown.out
+    assert "a.json: the model was trained on these reviews" in shown.err
+    assert cli(*both, "-m", "a.json").refused("two models")
+    assert cli(*both, "--fail-under", 0.5).refused("one model")
+    assert cli("eval", sample, "-m", "a.json", "-m", "stars.json").refused("classes")
+
+
+def test_a_word_is_looked_up(cli, scratch):
+    revsent.save(scratch, "a.json")
+    weights = dict(zip(scratch.features.names, scratch.weights, strict=True))
+    great, absent = cli("inspect", "GREAT", "zork", "-m", "a.json", "--json").json["words"]
+    assert great["weight"] == weights["great"]
+    assert great["phrases"]
+    assert all("great" in t.split() and w == weights[t] for t, w in great["phrases"].items())
+    assert absent == {"word": "zork", "weight": None, "phrases": {}}
+    assert f"{weights['great']:+.2f}" in cli("inspect", "great", "-m", "a.json").out
+
+
+@pytest.mark.parametrize(
+    ("case", "step"), [("skewed", "--balance"), ("noise", "Label more"), ("fine", "revsent eval")]
+)
+def test_training_ends_with_the_step_that_its_figures_call_for(cli, reviews, case, step):
+    rows = list(zip(*reviews, strict=True))
+    if case == "skewed":
+        rows = [row for n, row in enumerate(rows) if row[1] == "positive" or n % 6 == 0]
+    if case == "noise":
+        rows = [(text, len(text) % 2) for text, _ in rows]
+    with open("rows.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *rows])
+    assert step in cli("train", "rows.csv", "--from", "scratch").out.splitlines()[-1]
+
+
+def test_one_row_corrects_the_built_in_model(cli):
+    Path("fix.csv").write_text("text,label\nThis beat is sick,positive\n")
+    assert "Every correction holds" in cli("train", "fix.csv", "--from", "builtin").out
+    assert cli("predict", "This beat is sick").out.startswith("positive")

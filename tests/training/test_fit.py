@@ -53,7 +53,7 @@ def test_with_many_rows_the_stack_is_a_logistic_regression_on_the_scores():
     random = np.random.default_rng(0)
     scores = random.normal(size=(2, 20_000, 1))
     y = random.random((20_000, 1)) < sigmoid(2 * scores[0] + 0.5 * scores[1] - 1)
-    stack = fit_stack(scores, y.astype(float), np.ones(20_000), Prior(np.ones(2)))
+    stack = fit_stack(scores, y.astype(float), np.ones(20_000), Prior(np.ones(2), np.zeros(1)))
     oracle = LogisticRegression(C=1e6).fit(scores[:, :, 0].T, y[:, 0])
     assert stack.shares == pytest.approx(oracle.coef_[0], abs=0.02)
     assert stack.bias == pytest.approx(oracle.intercept_, abs=0.02)

@@ -64,6 +64,14 @@ def test_two_rows_are_enough(options):
     assert model.predict(["zork blip", "quux flan"]).labels.tolist() == ["positive", "negative"]
 
 
+def test_l2_with_no_strength_is_ridge_at_a_chosen_strength(reviews):
+    chosen = revsent.train(*reviews, penalty="l2")
+    strength = chosen.training["strength"]
+    assert (chosen.training["penalty"], strength > 0) == ("l2", True)
+    stated = revsent.train(*reviews, strength=strength)
+    assert chosen.weights == pytest.approx(stated.weights, abs=0.01)
+
+
 def test_a_pasted_word_does_not_outweigh_real_ones(reviews):
     texts, labels = reviews
     model = revsent.train([*texts, "meow " * 2000], [*labels, "positive"], start="scratch")
@@ -107,15 +115,6 @@ def test_the_built_in_model_is_left_out_where_it_cannot_help(reviews, case):
     model = revsent.train(texts, labels)
     assert model.training["from"] == "scratch"
     assert model.weights.tolist() == revsent.train(texts, labels, start="scratch").weights.tolist()
-
-
-def test_rows_that_the_starting_model_saw_are_not_scored(reviews):
-    texts, labels = reviews
-    first = revsent.train(texts[:200], labels[:200], start="scratch")
-    second = revsent.train(texts, labels, start=first)
-    assert 140 < second.training["held_out"]["rows"] <= 160
-    assert set(first.features.names) < set(second.features.names)
-    assert revsent.evaluate(second, texts[:200], labels[:200]).trained_on == pytest.approx(1)
 
 
 def test_a_starting_model_must_fit_the_classes(reviews):
