@@ -65,6 +65,10 @@ def test_an_encoding_that_shows_late_is_named_too(predict, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "data", "expected"),
     [
+        ("a.csv", 'id,text\n1,"Bad\nso,so\nok,bye"\n', ["Bad\nso,so\nok,bye"]),
+        ("a.csv", "Cheap, yet solid\nSlow, so slow\n", ["Cheap, yet solid", "Slow, so slow"]),
+        ("a.csv", "Client,Avis\nAnne,Très bon accueil\n", ["Très bon accueil"]),
+        ("a.csv", "Inn,Positive,Negative\nX,A big room,A small bed\n", ["A big room A small bed"]),
         ("a.txt", "Good\rBad\rFine\r", ["Good", "Bad", "Fine"]),
         ("a.txt", "Good\rvery\nBad\n", ["Good\rvery", "Bad"]),
         ("a.csv", 'id,text\r1,"Good\n\n\n\nvery"\r2,Bad', ["Good\n\n\n\nvery", "Bad"]),
@@ -127,6 +131,13 @@ def test_a_quote_that_swallows_rows_is_refused(predict, line, rows):
         assert len(predict("a.csv", data, "--quotes", "standard").records) == 2
 
 
+@pytest.mark.parametrize(
+    "rows", ['Ann,"Good\nBob,Bad\nCy,Only 9"\n', '1,"Good\n2,Bad, very\n3,Only 9"\n']
+)
+def test_swallowed_rows_with_names_or_commas(predict, rows):
+    assert predict("a.csv", "id,text\n" + rows).refused("line 2", "whole rows")
+
+
 def test_a_first_row_that_could_be_either(predict):
     data = "Dana,Nice lamp\nEli,It flickers all the time\nFay,Bright enough to read by\n"
     assert predict("a.csv", data).refused("--header yes", "--header no")
@@ -153,6 +164,8 @@ A, B, C = ({"text": text} for text in ("Good", "Bad", "Fine"))
         [[{"title": "Is it any good?", "comments": [A, B]}, {"title": "And?", "comments": [C]}]],
         [{"shops": [{"name": "x", "reviews": [A]}, {"name": "y", "reviews": [B, C]}]}],
         [{"product": "Lamp", "reviews": ["Good", "Bad", "Fine"]}],
+        [[A, B], [], [C]],
+        [[[A, B], [C]]],
         [{"r1": A, "r2": B, "r3": C}],
         [{"text": {"0": "Good", "1": "Bad", "2": "Fine"}}],
         [{"result": {"text": ["Good", "Bad", "Fine"], "id": [1, 2, 3]}}],
@@ -168,6 +181,11 @@ def test_unlike_lists_are_named(predict):
     data = json.dumps({"reviews": [A, B], "questions": [{"body": "Is it bright?"}]})
     assert predict("a.json", data).refused('"reviews", "questions"', "--sheet")
     assert texts(predict("a.json", data, "--sheet", "reviews")) == ["Good", "Bad"]
+
+
+def test_a_list_of_prose_under_an_odd_key_is_not_dropped(predict):
+    data = json.dumps({"web": [A], "phone": [{"q1": "It rang for an hour"}]})
+    assert predict("a.json", data).refused('"web", "phone"')
 
 
 def test_posts_or_their_comments(predict):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain
 
 from revsent.errors import RevsentError, option, quoted
-from revsent.io.read.headers import SEARCHED_ROWS, find_header, names_text
+from revsent.io.read.headers import SEARCHED_ROWS, are_sentences, find_header, names_text
 from revsent.io.read.quoting import NO_DELIMITER, Dialect
 from revsent.io.read.streams import MAX_ROW_BYTES, Blocks, too_long
 from revsent.io.read.table import Cells, Kind, Rows, Table
@@ -48,7 +48,7 @@ def _fit(lines: list[str], delimiter: str) -> float:
     """The share of rows that have the usual width, and a bonus for a header that names the text."""
     rows = _first_rows(lines, delimiter)
     split = [row for row in rows if len(row) > 1]
-    if not split:
+    if not split or (delimiter == "," and are_sentences(split)):
         return 0
     evenness = max(Counter(map(len, split)).values()) / len(rows)
     cut_quotes = sum(any(cell.count('"') % 2 for cell in row) for row in split) / len(rows)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from revsent.errors import RevsentError, counted, listed, option
 from revsent.io.labels import is_label_value, is_missing
-from revsent.io.read.names import is_column_name, is_text_name, words_of
+from revsent.io.read.names import are_two_sides, is_column_name, is_text_name, words_of
 from revsent.options import Header as Stated
 from revsent.options import Reading
 from revsent.texts import tidy
@@ -45,6 +46,14 @@ def _is_value(cell: str) -> bool:
     return bool(_NUMERIC.fullmatch(cell.strip())) or is_label_value(tidy(cell))
 
 
+def are_sentences(rows: list[Row]) -> bool:
+    """Whether commas have only cut up prose: a space follows each, and there are no values."""
+    is_spaced = all(cell.startswith(" ") for row in rows for cell in row[1:])
+    if not is_spaced or any(map(is_column_name, rows[0])):
+        return False
+    return not any(2 * sum(_is_value(row[end]) for row in rows) > len(rows) for end in (0, -1))
+
+
 def _column(rows: list[Row], index: int) -> Row:
     return [row[index] for row in rows if index < len(row) and not is_missing(tidy(row[index]))]
 
@@ -79,6 +88,8 @@ def _is_header(row: Row, below: list[Row], asked: set[str]) -> bool | None:
     if votes := _votes(row, below):
         return votes > 0
     if any(_QUESTION_CODE.fullmatch(cell.strip()) for cell in row):
+        return True
+    if any(are_two_sides(*pair) for pair in pairwise(row)):
         return True
     if any(len(cell) >= 30 or _is_value(cell) for cell in row):
         return None if any(cell.endswith("?") for cell in row) else False

@@ -1,6 +1,6 @@
 """Finding the reviews in JSON that wraps them: in lists inside it, or as a data frame."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from revsent.errors import RevsentError, listed, option, quoted
@@ -66,7 +66,13 @@ def _is_rated(record: Object) -> bool:
 def _holds_reviews(key: str, items: list[Any]) -> bool:
     if is_reply_name(key):
         return False
-    return any(map(_text_key, items[:20])) or (is_text_name(key) and bool(items))
+    are_many = key.endswith("s") or _is_table(items)  # strings under "text" are one review's words
+    return any(map(_text_key, items[:20])) or (is_text_name(key) and are_many)
+
+
+def _has_unnamed_prose(items: list[Any]) -> bool:
+    fields = (field for item in items[:20] if type(item) is dict for field in item.items())
+    return any(text_rank(k) == 3 and type(v) is str and len(v.split()) > 3 for k, v in fields)
 
 
 def lists_in(record: Object, prefix: str = "") -> Iterator[tuple[str, Object, list[Any]]]:
@@ -90,6 +96,10 @@ def _last_key(path: str) -> str:
     return path.rpartition(".")[2]
 
 
+def _outer_paths(paths: Iterable[str]) -> set[str]:
+    return {path[:end] for path in paths for end, char in enumerate(path) if char == "."}
+
+
 def review_lists(records: list[Object]) -> dict[str, list[Any]]:
     """By path, an example of each list that holds reviews. Of two nested ones, the inner."""
     found = {
@@ -98,7 +108,7 @@ def review_lists(records: list[Object]) -> dict[str, list[Any]]:
         for path, _, items in lists_in(record)
         if _holds_reviews(_last_key(path), items)
     }
-    outer = {path[:end] for path in found for end, char in enumerate(path) if char == "."}
+    outer = _outer_paths(found)
     return {path: items for path, items in found.items() if path not in outer}
 
 
@@ -160,8 +170,13 @@ def choose_lists(name: str, records: list[Object], is_document: bool, how: Readi
         if rivals:
             raise _ambiguous(name, rivals, own_key)
         return []
-    if is_document and not lists:
-        lists = {path: items for path, items in every.items() if _is_table(items)}
+    if is_document:
+        tables = {path: items for path, items in every.items() if _is_table(items)}
+        outer = _outer_paths(lists)
+        lists |= {
+            p: items for p, items in tables.items() if p not in outer and _has_unnamed_prose(items)
+        }
+        lists = lists or tables
     if len(set(map(_keys, lists.values()))) > 1:  # lists that are alike are parts of one table
         raise _ambiguous(name, list(lists))
     return list(lists)

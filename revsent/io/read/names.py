@@ -4,8 +4,11 @@ import re
 from functools import lru_cache
 
 _TEXT = set(
-    "text txt review body content comment feedback tweet sentence message phrase verbatim opinion "
-    "testimonial texte texto avis commentaire comentario kommentar rezension".split()
+    """text txt review body content comment feedback tweet sentence message phrase verbatim opinion
+    testimonial texte texto testo tekst teks metin commentaire comentario comentário commento
+    kommentar komentarz komentar rezension meinung reseña opinión recensione recensie opinia yorum
+    ulasan текст отзыв комментарий تعليق النص 评论 评论内容 内容 レビュー コメント 本文 리뷰
+    avi""".split()  # avis, without its s
 )
 _VAGUE_TEXT = set("description response answer note post document".split())
 _TITLE = set("title headline summary subject".split())

@@ -156,24 +156,35 @@ class Dialect:
         return None
 
     def _are_rows(self, lines: list[str], nearby: list[list[str]]) -> bool:
-        """Prose has commas too, but a space follows them, and not the same number on each line."""
+        """Prose has commas too. But a space follows them, their number varies from line to line,
+        and what stands beside them is not like the table's ids, dates or labels."""
+        width = self.width or 1
         rows = [self.plain(line) for line in lines if line.strip()]
-        is_full = [len(row) == self.width != 1 for row in rows]
-        if not (all(is_full) or (len(rows) > 5 and sum(is_full) > 0.8 * len(rows))):
+        full = [row for row in rows if len(row) >= width > 1]
+        if len(full) < 2 or len(full) <= 0.8 * len(rows):
             return False
-        full = [row for row in rows if len(row) == self.width]
+        is_even = all(len(row) == width for row in full)
         is_tight = all(any(cell[:1].strip() for cell in row[1:]) for row in full)
-        if is_tight and len(full) > 3:
-            return True
-        return len(full) > 1 and any(
-            {_shape(row[index]) for row in full} <= {_shape(row[index]) for row in nearby} - {""}
-            for index in range(len(full[0]))
+        if not (is_even or is_tight):
+            return False
+        shape = _rough_shape if is_even and is_tight and len(full) > 2 else _shape
+        return any(
+            {shape(row[index]) for row in full} <= {shape(row[index]) for row in nearby} - {""}
+            for index in (range(width) if is_even else (0, -1))
         )
 
 
 def _shape(cell: str) -> str:
     """What the cells of a column of ids, dates or labels have in common."""
     return re.sub(r"\d", "9", cell[:40])
+
+
+def _rough_shape(cell: str) -> str:
+    """The same for names and codes. Anything longer has none."""
+    words = cell.split()
+    if len(words) > 2:
+        return ""
+    return " ".join("code" if re.search(r"\d", word) else "word" for word in words)
 
 
 def _wait_for_more(error: csv.Error, is_last: bool) -> None:

@@ -73,17 +73,25 @@ def _in_batches(values: Iterable[Any]) -> Iterator[Batch]:
         yield Batch(part, [""] * len(part))
 
 
+def _objects_in(name: str, value: Any) -> list[Object]:
+    """A value may also be a page of objects, a list of cells, or a bare string."""
+    if type(value) is list:
+        if all(type(item) is dict for item in value):
+            return value
+        return [{f"column_{number}": cell for number, cell in enumerate(value, 1)}]
+    if not isinstance(value, str | None):
+        raise RevsentError(f"{name}: a JSON row is only {quoted(str(value))}. Correct it.")
+    return [{"text": value}]
+
+
 def _as_objects(name: str, batch: Batch) -> Batch:
-    """A row may also be a bare string, or a list of cells."""
-    for row, value in enumerate(batch.values):
-        if type(value) is dict:
-            continue
-        if not isinstance(value, str | list | None):
-            raise RevsentError(f"{name}: a JSON row is only {quoted(str(value))}. Correct it.")
-        cells = enumerate(value, 1) if type(value) is list else ()
-        batch.values[row] = {f"column_{number}": cell for number, cell in cells} or {"text": value}
-        batch.written[row] = ""
-    return batch
+    objects = Batch([], [])
+    for value, written in zip(*batch, strict=True):
+        is_object = type(value) is dict
+        for record in [value] if is_object else _objects_in(name, value):
+            objects.values.append(record)
+            objects.written.append(written if is_object else "")
+    return objects
 
 
 def _unwrapped(
@@ -128,7 +136,9 @@ def _may_wrap(record: Object) -> bool:
 def read_json(name: str, blocks: Blocks, how: Reading) -> Table:
     notes: list[str] = []
     batches = (_as_objects(name, batch) for batch in _rows(name, blocks, how, notes))
-    first = next(batches, Batch([], []))
+    first = next((batch for batch in batches if batch.values), Batch([], []))
     paths = paths_in(first.values)
+    if first.values and not paths:
+        raise RevsentError(f"{name}: its objects are empty. Check the export.")
     rows = (Records(*batch, paths) for batch in chain([first], batches))
     return Table(name, Kind.JSON, [".".join(path) for path in paths], len(paths), rows, notes)
