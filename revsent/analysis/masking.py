@@ -5,8 +5,10 @@ Each hidden letter or digit becomes one •, so positions in a text still hold a
 
 import re
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from revsent.analysis.explain import Contribution, Explanation
+if TYPE_CHECKING:
+    from revsent.analysis.explain import Explanation
 
 _EMAIL = r"[\w.+%'-]{1,64}(?:[@＠]| ?[(\[]at[)\]] ?| @ )[\w-]{1,63}(?:\.[\w-]{1,63})+"
 _DATE = (
@@ -62,7 +64,7 @@ def masked(text: str) -> str:
     return _PRIVATE.sub(lambda match: match["date"] or _hidden(match[0]), text)
 
 
-def masked_explanation(why: Explanation) -> Explanation:
+def masked_explanation(why: "Explanation") -> "Explanation":
     """A term keeps only the words that the masked review still shows."""
     text = masked(why.text)
 
@@ -70,7 +72,6 @@ def masked_explanation(why: Explanation) -> Explanation:
         return _hidden(word) if word in why.text and word not in text else word
 
     contributions = [
-        Contribution(" ".join(map(shown, term.split(" "))), value)
-        for term, value in why.contributions
+        part._replace(term=" ".join(map(shown, part.term.split(" ")))) for part in why.contributions
     ]
     return replace(why, text=text, contributions=contributions)

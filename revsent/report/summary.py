@@ -2,6 +2,7 @@
 
 from itertools import cycle, islice
 
+from rich.cells import cell_len
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -48,16 +49,15 @@ def _shares(shares: dict[str, Share]) -> Table:
 
 def _topics(topics: list[TopicSummary]) -> Table:
     table = grid("", ">reviews", ">negative", ">positive", "", "also as")
-    table.columns[-1].no_wrap, table.columns[-1].overflow = True, "ellipsis"
-    table.columns[-1].max_width = max(terminal.console().width - 64, 8)
+    room = terminal.console().width - 47 - max(cell_len(shortened(t.name, 16)) for t in topics)
     most = max(topics[0].mentions, 1)
     for topic in topics:
-        others = [word for word in topic.words if not word.startswith(topic.name.lower())]
+        others = [word for word in topic.words if topic.name.lower()[:-1] not in word]
         table.add_row(
             Text(shortened(topic.name, 16), "bold"),
             *(f"{count:,}" for count in (topic.mentions, topic.negative, topic.positive)),
             _stacked({tone: getattr(topic, tone) / most for tone in POLARITIES}, 12),
-            text(", ".join(others[:MOST_WORDS]), QUIET),
+            Text(shortened(", ".join(others[:MOST_WORDS]), max(room, 8)), QUIET),
         )
     return table
 

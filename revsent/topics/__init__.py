@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -88,14 +89,15 @@ def _singular(word: str) -> str:
     return word
 
 
-def plurals(word: str) -> list[str]:
+@lru_cache(1 << 14)
+def plurals(word: str) -> tuple[str, ...]:
     """The word and all that have the same singular. Each of them gives the same set."""
     stem = _singular(word)
     if not (stem[-1:].isascii() or "à" <= stem[-1:] <= "ÿ"):
-        return [word]
+        return (word,)
     endings = [(ending, shared) for ending, shared in _SINGULARS.items() if stem.endswith(shared)]
     forms = [word, stem, *(stem.removesuffix(shared) + ending for ending, shared in endings)]
-    return [form for form in dict.fromkeys(forms) if form == word or _singular(form) == stem]
+    return tuple(form for form in dict.fromkeys(forms) if form == word or _singular(form) == stem)
 
 
 def inflections(word: str, lists: WordLists) -> list[str]:

@@ -1,6 +1,6 @@
 """The feeling toward a topic: the model's own parts of z, weighted by where they stand.
 
-Round each mention lie windows: the review, its sentence, its clause and so on. Each window is
+Round each mention lie windows: the review, its clause, its phrase and the nearest words. Each window is
 scored as if it were a review by itself, and the scores are added with the weights in WINDOWS:
 
     z(topic) = b + Σ_windows weight · Σ_{tokens in window} part · √(review's length / window's)
@@ -34,7 +34,7 @@ from revsent.topics.mentions import Matches, PhraseFinder, topic_finder
 
 # Fitted by `python benchmarks/topics.py fit`.
 WINDOWS = {"review": 0.17, "clause": 0.27, "phrase": 0.45, "near": 0.37}
-NEAR, AFTER = 5, 4  # tokens
+NEAR = 5  # tokens on each side
 NEUTRAL_MARGIN = 0.5  # from this |z| on, a mention is an opinion, whatever the neutral score
 
 
@@ -72,10 +72,8 @@ class Feelings:
 
 
 @lru_cache(32)
-def _joiners(rules: Rules) -> tuple[PhraseFinder, int]:
-    """Finds a language's contrasts and then its conjunctions. The number is of the contrasts."""
-    lists = word_lists(rules.language)
-    return PhraseFinder(lists.contrasts + lists.conjunctions, rules), len(lists.contrasts)
+def _contrasts(rules: Rules) -> PhraseFinder:
+    return PhraseFinder(word_lists(rules.language).contrasts, rules)
 
 
 class Reading:
@@ -110,44 +108,41 @@ class Reading:
         return parts
 
     @cached_property
-    def _breaks(self) -> dict[str, Ints]:
-        """Where each sentence, clause and phrase begins, and where the last one ends."""
+    def _contrast_ends(self) -> Ints:
+        """The model's rules know a few contrasts, and the topics' word lists know more."""
+        return _contrasts(self.tokens.rules).find(self.tokens).ends
+
+    def unit(self, mentions: Matches, role: int) -> Span:
+        """The sentence, clause or phrase of each mention: it ends at this role or a stronger one."""
         tokens = self.tokens
-        finder, n_contrasts = _joiners(tokens.rules)
-        joiners = finder.find(tokens)
-        marked = np.zeros(len(tokens) + 1, bool)
-        marked[0] = True
-        breaks: dict[str, Ints] = {}
-        for name, role, more in (
-            ("sentence", grammar.SENTENCE_END, joiners.ends[:0]),
-            ("clause", grammar.CONTRAST, joiners.ends[joiners.numbers < n_contrasts]),
-            ("phrase", grammar.PAUSE, joiners.ends[:0]),
-            ("piece", grammar.PAUSE, joiners.ends),
-        ):
-            marked[tokens.marks[tokens.roles <= role] + 1] = True
-            marked[more] = True
-            breaks[name] = marked.nonzero()[0]
-        return breaks
+        begins = np.zeros(len(tokens) + 1, bool)
+        begins[0] = True
+        begins[tokens.marks[tokens.roles <= role] + 1] = True
+        if role >= grammar.CONTRAST:
+            begins[self._contrast_ends] = True
+        edges = begins.nonzero()[0]
+        first = edges.searchsorted(mentions.starts, "right") - 1
+        return Span(edges.take(first), edges.take(edges.searchsorted(mentions.ends)))
 
     def windows(self, mentions: Matches) -> dict[str, Span]:
         """The tokens round each mention.
 
-        Sleek, but the screen is dim and small, sadly. Shame.
-                   clause·····························
-                   phrase······················
-                   piece················
+        Sleek, but the screen is dim, and it is far too small for films. Shame.
+                   clause···············································
+                   near···························
+                   phrase············
         """
-        _, starts, ends = mentions
-        rows, offsets = self.row_of.take(starts), self.tokens.offsets
-        windows = {"review": Span(offsets.take(rows), offsets.take(rows + 1))}
-        for name, breaks in self._breaks.items():
-            number = np.arange(len(breaks) - 1).repeat(np.diff(breaks))
-            windows[name] = Span(breaks[number.take(starts)], breaks[number.take(ends - 1) + 1])
-        clause, piece = windows["clause"], windows["piece"]
-        near = np.maximum(clause.starts, starts - NEAR), np.minimum(clause.ends, ends + NEAR)
-        windows["near"] = Span(*near)
-        windows["after"] = Span(starts, np.minimum(piece.ends, ends + AFTER))
-        return windows
+        rows, offsets = self.row_of.take(mentions.starts), self.tokens.offsets
+        clause = self.unit(mentions, grammar.CONTRAST)
+        return {
+            "review": Span(offsets.take(rows), offsets.take(rows + 1)),
+            "clause": clause,
+            "near": Span(
+                np.maximum(clause.starts, mentions.starts - NEAR),
+                np.minimum(clause.ends, mentions.ends + NEAR),
+            ),
+            "phrase": self.unit(mentions, grammar.PAUSE),
+        }
 
     def _weighted(
         self, mentions: Matches, weights: dict[str, float]

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from revsent.analysis.summary.nouns import Nouns
-from revsent.topics import Topic, inflections, plurals
+from revsent.topics import Topic, plurals
 from revsent.topics.mentions import TopicFinder
 from revsent.wordfiles import lines_of
 
@@ -31,13 +31,16 @@ class _Discovery:
         self.least = 2 if len(nouns.tokens) < 100_000 else 3  # times that a noun is seen as one
         self.topics: list[list[str]] = []  # the words of each, its name first
         self.topic_of: dict[str, list[str]] = {}  # by form
+        self._forms: dict[str, list[str]] = {}
         unwanted = self.lists.fillers + self.lists.verdicts
         self.unwanted = {self.rules.fold(form) for word in unwanted for form in plurals(word)}
 
     def forms(self, word: str) -> list[str]:
         """Its forms in the sample."""
-        forms = (form for each in inflections(word, self.lists) for form in plurals(each))
-        return [f for f in dict.fromkeys(map(self.rules.fold, forms)) if f in self.nouns.uses]
+        if word not in self._forms:
+            folded = dict.fromkeys(map(self.rules.fold, Topic(word).forms(self.lists)))
+            self._forms[word] = [form for form in folded if form in self.nouns.uses]
+        return self._forms[word]
 
     def uses(self, word: str) -> int:
         return sum(self.nouns.uses[form] for form in self.forms(word))

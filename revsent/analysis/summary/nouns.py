@@ -11,7 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
-from revsent.arrays import Bools, Ints, offsets_of
+from revsent.arrays import Bools, Ints, offsets_of, run_starts
+from revsent.text.table import KeyTable
 from revsent.text.tokens import Tokens
 from revsent.text.words import keys_of
 from revsent.topics.lexicon import word_lists
@@ -25,7 +26,9 @@ class Nouns:
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens, self.lists = tokens, word_lists(tokens.rules.language)
-        self._keys, self._ids = np.unique(tokens.keys, return_inverse=True)
+        ordered = np.sort(tokens.keys)  # np.unique's inverse would add 5% to `summarize`
+        self._keys = ordered.take(run_starts(ordered))
+        self._ids = KeyTable(self._keys).find(tokens.keys)
         self.uses: Counter[str] = Counter()
         self.as_noun: Counter[str] = Counter()
         self.judged: Counter[str] = Counter()  # before a copula

@@ -10,6 +10,7 @@ import numpy as np
 from revsent.analysis.masking import masked
 from revsent.arrays import Floats, Ints
 from revsent.model import Model
+from revsent.text.grammar import SENTENCE_END
 from revsent.texts import Texts
 from revsent.topics import Topic
 from revsent.topics.feeling import Reading
@@ -91,7 +92,7 @@ def excerpts(
 
         starts, ends = reading.tokens.spans()
         origins = np.append(0, np.cumsum([len(texts[row]) + 1 for row in rows]))
-        sentence = reading.windows(mentions)["sentence"]
+        sentence = reading.unit(mentions, SENTENCE_END)
         spans = np.array(
             [starts[sentence.starts], ends[sentence.ends - 1], starts[mentions.starts]]
         )

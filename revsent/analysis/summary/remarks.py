@@ -8,6 +8,7 @@ import numpy as np
 from revsent.analysis.summary.nouns import Nouns, lower
 from revsent.arrays import Bools, Floats, Ints
 from revsent.classes import NEGATIVE, POSITIVE
+from revsent.text.grammar import PAUSE
 from revsent.topics import Topic, plurals
 from revsent.topics.feeling import Reading
 from revsent.topics.mentions import Matches, topic_finder
@@ -15,6 +16,7 @@ from revsent.topics.mentions import Matches, topic_finder
 REMARKS = 4  # for each side of a topic
 MOST_MENTIONS = 400  # of one side that are looked at
 REACH = 6  # tokens from the mention
+STEM = 4  # letters; `crashes` and `crashing` are one remark
 WEAK_SHARE = 0.6  # of the words, which move a score too little to be a remark
 _WORD = r"(?:[^\W\d]|['-]){1,20}"
 _REMARK = re.compile(rf"(?=..){_WORD}(?: {_WORD}){{0,2}}")
@@ -22,7 +24,7 @@ _REMARK = re.compile(rf"(?=..){_WORD}(?: {_WORD}){{0,2}}")
 
 def _strongest_words(reading: Reading, mentions: Matches, force: Floats) -> Ints:
     """The token near each mention with the most force, for those that have one above zero."""
-    phrase = reading.windows(mentions)["phrase"]
+    phrase = reading.unit(mentions, PAUSE)
     steps = np.arange(REACH)
     places = np.hstack([mentions.starts[:, None] - 1 - steps, mentions.ends[:, None] - 1 + steps])
     inside = (places >= phrase.starts[:, None]) & (places < phrase.ends[:, None])
@@ -34,8 +36,8 @@ def _strongest_words(reading: Reading, mentions: Matches, force: Floats) -> Ints
 class Remarks:
     """From a sample of reviews. `polarity` turns a model's scores into one from bad to good."""
 
-    def __init__(self, reading: Reading, nouns: Nouns, polarity: Floats) -> None:
-        self._reading, self._nouns, self._polarity = reading, nouns, polarity
+    def __init__(self, reading: Reading, polarity: Floats) -> None:
+        self._reading, self._nouns, self._polarity = reading, Nouns(reading.tokens), polarity
         tokens = reading.tokens
         lengths = np.diff(tokens.offsets).take(reading.row_of)
         self._values = (polarity @ reading.parts) * np.sqrt(lengths)  # as in a review of one word
@@ -74,9 +76,11 @@ class Remarks:
         places = places[places >= 0]
         spans = zip(self._starts[self._first[places]], self._ends[self._last[places]], strict=True)
         counts = Counter(lower(self._text[start:end]).replace("’", "'") for start, end in spans)
-        usual = [words for words, count in counts.most_common() if count >= least]
-        new = [words for words in usual if not words.startswith(name[:5].lower())]
-        return list(filter(_REMARK.fullmatch, new))[:REMARKS]
+        by_stem: dict[str, str] = {name.lower()[:STEM]: ""}  # the name says nothing of itself
+        for words, count in counts.most_common():
+            if count >= least and _REMARK.fullmatch(words):
+                by_stem.setdefault(words.split()[-1][:STEM], words)
+        return list(filter(None, by_stem.values()))[:REMARKS]
 
     def about(self, topics: tuple[Topic, ...]) -> list[dict[str, list[str]]]:
         """For each topic, the commonest remarks of its negative and of its positive mentions."""

@@ -1,4 +1,4 @@
-"""A sample of a file's reviews, read once for its topics and for what is said of them."""
+"""A sample of a file's reviews, read for its topics and for what is said of them."""
 
 import numpy as np
 
@@ -11,8 +11,10 @@ from revsent.model import Model
 from revsent.texts import Texts
 from revsent.topics import Topic
 from revsent.topics.feeling import Reading
+from revsent.topics.lexicon import word_lists
 
 MAIN_LANGUAGE = 0.1  # the least share of the reviews, for a language's own topics to be sought
+REMARK_BYTES = 1 << 20  # of the sample, which is enough for the topics that are shown
 
 
 def _polarity(model: Model) -> Floats:
@@ -29,19 +31,15 @@ class Sample:
         routes = sorted(model.route(texts), key=lambda route: -len(route[0]))
         readable = [route for route in routes if route[2].language] or routes
         least = min(MAIN_LANGUAGE * len(texts), len(readable[0][0]))
-        self._readings = [
-            Reading(own.features, own.linear, part)
-            for _, part, own in readable
-            if len(part) >= least
-        ]
-        self._nouns = [Nouns(reading.tokens) for reading in self._readings]
+        self._parts = [(part, own) for _, part, own in readable if len(part) >= least]
 
     def topics(self) -> tuple[Topic, ...]:
-        return discover(self._nouns)
+        return discover(Nouns(model.features.tokenize(texts)) for texts, model in self._parts)
 
     def spelled_out(self, topics: tuple[Topic, ...]) -> tuple[Topic, ...]:
         """With their forms as their words, so that they mean the same in every language."""
-        forms = ([f for nouns in self._nouns for f in topic.forms(nouns.lists)] for topic in topics)
+        lists = [word_lists(model.language or "") for _, model in self._parts]
+        forms = ([form for each in lists for form in topic.forms(each)] for topic in topics)
         return tuple(
             Topic(topic.name, tuple(own)) for topic, own in zip(topics, forms, strict=True)
         )
@@ -49,8 +47,12 @@ class Sample:
     def remarks(self, topics: tuple[Topic, ...]) -> list[dict[str, list[str]]]:
         """From the commonest language that has any."""
         remarks: list[dict[str, list[str]]] = [{NEGATIVE: [], POSITIVE: []} for _ in topics]
-        for reading, nouns in zip(self._readings, self._nouns, strict=True):
-            found = Remarks(reading, nouns, self.polarity).about(topics)
+        for texts, model in self._parts if topics else ():
+            step = 1 + len(texts.data) // REMARK_BYTES
+            some = texts.select(np.arange(len(texts)) % step == 0)
+            found = Remarks(Reading(model.features, model.linear, some), self.polarity).about(
+                topics
+            )
             for own, new in zip(remarks, found, strict=True):
                 own |= {tone: own[tone] or new[tone] for tone in new}
         return remarks

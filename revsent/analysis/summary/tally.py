@@ -49,11 +49,13 @@ def score(model: Model, texts: Texts, topics: tuple[Topic, ...], rule: Rule) -> 
     )
 
     toward = feelings.predictions
+    in_review = whole.probabilities[feelings.rows, toward.winners]  # a mixed one is a poor example
+    confidence = 0.7 * toward.probabilities.max(axis=1) + 0.3 * in_review
     mentions = Verdicts(
         feelings.rows.astype(np.int32),
         feelings.topics.astype(np.int32),
         toward.codes.astype(np.int8),
-        merits(toward.probabilities.max(axis=1), lengths.take(feelings.rows)),
+        merits(confidence, lengths.take(feelings.rows)),
     )
     languages = Counter(whole.languages[whole.known].tolist())
     del languages[""]
