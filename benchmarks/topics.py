@@ -26,9 +26,9 @@ MONTHS = [f"2026-{month:02}-15" for month in range(1, 13)]
 ROWS, PLANTED = 12_000, 30
 # A file, and parts that its reviews complain of.
 PARTS = {
-    "phone_india/train": ["speaker", "fingerprint", "sensor", "sim", "processor"],
+    "phone_india/train": ["speaker", "charger", "sensor", "sim", "processor"],
     "fast_food/train": ["fries", "coffee", "sauce", "nuggets", "cheese"],
-    "grocery_delivery/train": ["eggs", "bread", "milk", "tip", "substitution"],
+    "grocery_delivery/train": ["eggs", "bread", "milk", "chicken", "substitution"],
 }
 
 
@@ -114,18 +114,20 @@ def found(data: Path) -> None:
 
 
 def changes(data: Path, shuffles: int = 40) -> None:
+    """A planted fault is 30 reviews with a low rating that name a part, moved into one month."""
     heading("Changes", "file", f"false alarms in {shuffles}", "planted faults found", "missed")
     random = np.random.default_rng(0)
     for name, parts in PARTS.items():
-        texts = read(data / f"{name}.csv.gz")[0]
-        texts = [texts[number] for number in random.permutation(len(texts))[:ROWS]]
+        texts, stars = read(data / f"{name}.csv.gz")
+        chosen = random.permutation(len(texts))[:ROWS]
+        texts, is_low = [texts[n] for n in chosen], np.isin(stars, ["1", "2", "negative"])[chosen]
         summaries = (
             revsent.summarize(MODEL, texts, by=random.choice(MONTHS, len(texts)), top=0)
             for _ in range(shuffles)
         )
         alarms, missed = sum(bool(summary.changes) for summary in summaries), []
         for part in parts:
-            complaints = (MODEL.predict(texts, about=part).labels == "negative").nonzero()[0]
+            complaints = (MODEL.predict(texts, about=part).known & is_low).nonzero()[0]
             dates = random.choice(MONTHS, len(texts))
             dates[random.permutation(complaints)[:PLANTED]] = MONTHS[6]
             reported = revsent.summarize(MODEL, texts, by=dates, top=0).changes

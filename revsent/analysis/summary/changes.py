@@ -15,7 +15,8 @@ from revsent.analysis.summary.groups import BLANK, NO_DATE, Grouping
 from revsent.arrays import Ints
 
 FALSE_ALARMS = 0.04
-WHOLE_SHARE = 0.2  # of it, for the reviews as a whole
+WHOLE_SHARE = 0.1  # of it, for the reviews as a whole
+COMMON = 400  # complaints; a topic with more gets no larger share
 LEAST_COMPLAINTS = 5
 LEAST_RISE = 1.25  # in the odds of a complaint; in a huge file, less would be real and of no use
 
@@ -56,7 +57,8 @@ def find_rises(
     ):
         total, marked = int(sizes.sum()), found.sum(axis=0)
         tested = (sizes >= LEAST_COMPLAINTS) & ~np.isin(grouping.names, [BLANK, NO_DATE])
-        weights = (1 - WHOLE_SHARE) * marked / max(marked[:-1].sum(), 1)
+        need = np.minimum(marked, COMMON).astype(float) ** 2
+        weights = (1 - WHOLE_SHARE) * need / max(need[:-1].sum(), 1)
         weights[-1] = WHOLE_SHARE
         levels = FALSE_ALARMS * weights / len(groupings) / max(tested.sum(), 1)
 

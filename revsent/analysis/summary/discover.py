@@ -10,7 +10,7 @@ from revsent.topics import Topic, plurals
 from revsent.topics.mentions import TopicFinder
 from revsent.wordfiles import lines_of
 
-MOST_TOPICS = 500  # far more than are shown, since a new fault starts small
+MOST_TOPICS, MOST_WATCHED = 500, 800
 DOUBTFUL = "?"  # after a word of the lexicon that often means something else
 
 
@@ -111,11 +111,16 @@ class _Discovery:
             return self.nouns.judged[word] >= max(self.least, 0.15 * self.nouns.as_noun[word])
         return _is_word(word) and word not in self.unwanted and forms.isdisjoint(self.lists.grammar)
 
+    def _candidates(self) -> list[str]:
+        """Those most often seen as nouns first."""
+        as_noun = self.nouns.as_noun
+        commonest = sorted(+as_noun, key=lambda word: (-as_noun[word], word))
+        return list(filter(self._may_be_topic, commonest[: MOST_TOPICS + MOST_WATCHED]))
+
     def add_nouns(self) -> None:
         """A compound joins the topic of one of its words, or else is a topic by itself."""
         as_noun, uses = self.nouns.as_noun, self.nouns.uses
-        candidates = sorted(+as_noun, key=lambda word: (-as_noun[word], word))[: 2 * MOST_TOPICS]
-        candidates = list(filter(self._may_be_topic, candidates))
+        candidates = self._candidates()
         compounds = [word for word in candidates if " " in word and as_noun[word] >= self.least]
         heads = {compound: compound.split()[1] for compound in compounds}
         bound = {head for compound, head in heads.items() if uses[compound] > uses[head] / 2}
@@ -131,6 +136,27 @@ class _Discovery:
             elif not {first, last} <= self.unwanted:
                 self.add([self.nouns.written(compound)])
 
+    def watched(self) -> list[Topic]:
+        """Each word that is ever a noun, by itself. A new fault starts small, and would be lost
+        in a large topic: `speaker` in `sound`."""
+        watched, taken = [], set[str]()
+        for word in self._candidates():
+            forms = self.forms(word)
+            topic = self.topic_of.get(word, [])
+            is_topic = topic and sum(map(self.nouns.uses.__getitem__, forms)) > 0.8 * self._size(
+                topic
+            )
+            if " " not in word and word not in taken and not is_topic and self.as_noun(word) > 1:
+                spellings = tuple(map(self.nouns.written, forms))
+                watched.append(Topic(self.nouns.written(word), spellings))
+            taken.update(forms)
+        return watched[:MOST_WATCHED]
+
+    def _size(self, topic: list[str]) -> int:
+        """The uses of its single words."""
+        forms = {form for word in topic if " " not in word for form in self.forms(word)}
+        return sum(self.nouns.uses[form] for form in forms)
+
 
 def _is_word(word: str) -> bool:
     """Codes and contractions are no topics, nor are two letters of an alphabet."""
@@ -138,13 +164,18 @@ def _is_word(word: str) -> bool:
     return letters.isalpha() and len(letters.encode()) > 2 and len(letters) > 1
 
 
-def discover(samples: Iterable[Nouns]) -> tuple[Topic, ...]:
-    """From a sample in each of the file's main languages. Topics with one name are joined."""
+def discover(samples: Iterable[Nouns], watch: bool) -> tuple[list[Topic], list[Topic]]:
+    """The topics, and if asked the words to watch for changes, from a sample in each of the file's
+    main languages. Topics with one name are joined."""
     topics: dict[str, list[str]] = {}
+    watched: dict[str, Topic] = {}
     for nouns in samples:
         discovery = _Discovery(nouns)
         discovery.add_common()
         discovery.add_nouns()
         for words in discovery.topics[:MOST_TOPICS]:
             topics.setdefault(words[0], []).extend(words)
-    return tuple(Topic(name, tuple(dict.fromkeys(words))) for name, words in topics.items())
+        if watch:
+            watched |= {word.name: word for word in discovery.watched()}
+    joined = [Topic(name, tuple(dict.fromkeys(words))) for name, words in topics.items()]
+    return joined, [word for name, word in watched.items() if name not in topics]

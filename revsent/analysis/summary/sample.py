@@ -33,8 +33,10 @@ class Sample:
         least = min(MAIN_LANGUAGE * len(texts), len(readable[0][0]))
         self._parts = [(part, own) for _, part, own in readable if len(part) >= least]
 
-    def topics(self) -> tuple[Topic, ...]:
-        return discover(Nouns(model.features.tokenize(texts)) for texts, model in self._parts)
+    def topics(self, watch: bool) -> tuple[list[Topic], list[Topic]]:
+        """The topics, and if asked the single words to watch for changes."""
+        samples = (Nouns(model.features.tokenize(texts)) for texts, model in self._parts)
+        return discover(samples, watch)
 
     def spelled_out(self, topics: tuple[Topic, ...]) -> tuple[Topic, ...]:
         """With their forms as their words, so that they mean the same in every language."""

@@ -4,6 +4,7 @@ The reviews are kept in a temporary file. Topics are found in a sample, every re
 toward them, and a last pass picks quotations for the topics and changes that will be shown.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
@@ -23,6 +24,7 @@ from revsent.parallel import ordered_map
 from revsent.topics import Topic
 
 TOP = 10
+MOST_LONE_WORDS = 2
 QUOTATIONS = (5, 2, 3)  # of a topic's negative, neutral and positive mentions
 QUOTED_CHANGES, CHANGE_QUOTATIONS = 10, 3
 
@@ -46,7 +48,11 @@ class Survey:
             bool(given),
         )
         self._sample = Sample(model, intake.sample())
-        self.topics = self._sample.spelled_out(given) if given else self._sample.topics()
+        if given:
+            self.topics, self._n_listed = self._sample.spelled_out(given), len(given)
+        else:
+            listed, watched = self._sample.topics(watch=bool(intake.groupings))
+            self.topics, self._n_listed = (*listed, *watched), len(listed)
         self.tally = Tally(rule.classes_of(model.classes), len(self.topics), intake.groupings)
 
         def work(batch: Numbered) -> tuple[Numbered, Scored]:
@@ -109,6 +115,26 @@ class Survey:
             for candidates in lists
         ]
 
+    def _rises(self) -> list[Rise]:
+        """A single word is left out where its topic rose too. Such words often come together, so a
+        group keeps only a few."""
+        tally, kept = self.tally, []
+        rises = find_rises(tally.groupings, tally.reviews_with_text(), tally.complaints)
+        covered: defaultdict[tuple[int, int], set[str]] = defaultdict(set)
+        for rise in rises:
+            if rise.topic is not None and rise.topic < self._n_listed:
+                covered[rise.column, rise.group].update(self.topics[rise.topic].words)
+        lone_words = Counter[tuple[int, int]]()
+        for rise in rises:
+            place = rise.column, rise.group
+            if rise.topic is not None and rise.topic >= self._n_listed:
+                is_covered = not covered[place].isdisjoint(self.topics[rise.topic].words)
+                if is_covered or lone_words[place] == MOST_LONE_WORDS:
+                    continue
+                lone_words[place] += 1
+            kept.append(rise)
+        return kept
+
     def _change(self, rise: Rise, quotations: list[Quotation]) -> Change:
         grouping = self.intake.groupings[rise.column]
         return Change(
@@ -124,13 +150,13 @@ class Survey:
 
     def summary(self, top: int | None = None) -> Summary:
         """`top` is the length of each list of topics. By default, all that were given are kept."""
-        tally, counts = self.tally, self.tally.mentions
+        tally, counts = self.tally, self.tally.mentions[: self._n_listed]
         if top is None:
             top = len(self.topics) if self._is_given else TOP
         mentioned = self._ranked(counts.sum(axis=1), top, self._is_given)
         complaints, praise = self._ranked(counts[:, 0], top), self._ranked(counts[:, -1], top)
         shown = sorted({*mentioned, *complaints, *praise})
-        rises = find_rises(tally.groupings, tally.reviews_with_text(), tally.complaints)
+        rises = self._rises()
         quotations = iter(self._quotations(shown, rises[:QUOTED_CHANGES]))
         remarks = self._sample.remarks(tuple(self.topics[number] for number in shown))
 
