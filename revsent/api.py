@@ -48,12 +48,11 @@ def load(path: PathLike = BUILTIN, *, encoder: PathLike | None = None) -> Model:
         return model
     from revsent.features.encoder import Encoder
 
-    dense = model.features.dense
-    if not (dense and isinstance(own := dense[-1], Encoder)):
+    last = model.features.sets[-1]
+    if not isinstance(last, Encoder):
         raise RevsentError(f"This model has no encoder. Leave {option('encoder')} out.")
-    found = Encoder.fetch(os.fspath(encoder))
-    own.check(found.name, found.checksum)
-    return replace(model, features=replace(model.features, dense=(*dense[:-1], found)))
+    dense = (*model.features.dense[:-1], last.found_at(os.fspath(encoder)))
+    return replace(model, features=replace(model.features, dense=dense))
 
 
 def save(model: Model, path: PathLike) -> None:
@@ -98,7 +97,11 @@ def make_counts(
 ) -> Counts:
     from revsent.io.read.lexicons import read_lexicon
 
-    return Counts(*read_lexicon(list(map(os.fspath, _several(lexicon)))), min_word_length or 1)
+    return Counts(
+        *read_lexicon(list(map(os.fspath, _several(lexicon)))),
+        min_word_length or 1,
+        longest_match=True,
+    )
 
 
 def _feature_kinds(features: str | Sequence[str] | None, start: Model | None) -> set[str]:

@@ -70,11 +70,11 @@ def test_a_model_file_never_causes_a_fetch(model, monkeypatch):
     Path("m.json").write_text(json.dumps(document))
     calls = []
 
-    def download(*_, local_files_only):
+    def download(*_, revision, local_files_only):
         calls.append(local_files_only)
         raise FileNotFoundError
 
     monkeypatch.setattr(hub, "hf_hub_download", download)
-    with pytest.raises(revsent.RevsentError, match="Pass --encoder"):
+    with pytest.raises(revsent.RevsentError, match="Pass encoder"):
         revsent.load("m.json").predict("Great")
     assert set(calls) == {True}

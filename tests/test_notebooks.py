@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -97,3 +98,10 @@ def test_an_explanation_draws_itself_and_its_text_stays_text(builtin):
     page = revsent.explain(builtin, "Great <script>alert(1)</script> film")._repr_html_()
     assert "<script" not in page
     assert ">Great</span>" in page
+
+
+def test_a_lexicons_affixes_are_left_out_and_its_phrases_hide_their_words():
+    Path("scores.txt").write_text("anti-\t-1\ngood\t3\nnot good\t-2\nno\t-1\nno problem\t2\n")
+    texts = ["anti slip", "not good", "good, not good", "no problem", "no good"]
+    counts = revsent.featurize(texts, lexicon="scores.txt").toarray()[:, 1:]
+    assert counts.tolist() == [[0, 0], [0, 1], [1, 1], [1, 0], [1, 1]]

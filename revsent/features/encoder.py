@@ -1,140 +1,148 @@
 """A pretrained sentence encoder's vector as columns. It needs the `encoder` extra."""
 
-import hashlib
 import json
 import os
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
-from typing import Any, ClassVar
+from math import ceil
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from revsent.arrays import Floats
-from revsent.errors import RevsentError, import_extra, quoted
+from revsent.errors import RevsentError, import_extra, option, quoted
+from revsent.features.encoder_files import Files, locate, stated_pooling, stated_prefix
 from revsent.text.tokens import Tokens
 
 WINDOW = 128  # word pieces read at once; a longer review is the mean of its windows
 BATCH_PIECES = 512
-_NETWORK_PATHS = ("onnx/model.onnx", "model.onnx")
-
-
-def _find(name: str, paths: tuple[str, ...], fetch: bool) -> Path:
-    """The first of these files in a folder, in the hub's local cache or, if asked, on the hub."""
-    if os.path.isdir(name):
-        for path in paths:
-            if (file := Path(name, path)).is_file():
-                return file
-        raise RevsentError(f"{name}: an encoder's folder must hold {paths[-1]}.")
-    hub = import_extra("huggingface_hub", "encoder")
-    for offline in (True, False) if fetch else (True,):
-        for path in paths:
-            try:
-                return Path(hub.hf_hub_download(name, path, local_files_only=offline))
-            except Exception:  # the hub's client has many, and all mean "not there"
-                continue
-    if fetch:
-        raise RevsentError(
-            f"--encoder {quoted(name, 200)}: it is not a folder, and {paths[0]} could not be "
-            "fetched from the hub. Check the name and the network."
-        )
-    raise RevsentError(
-        f"This model needs the encoder {quoted(name, 200)}, which is not on this machine. "
-        "Pass --encoder with its hub name to fetch it, or with its folder."
-    )
+# From (n_windows, n_pieces, width) to (n_windows, width).
+_POOL: dict[str, Callable[[Floats], Floats]] = {
+    "mean": lambda states: states.mean(axis=1, dtype=float),
+    "cls": lambda states: states[:, 0],
+    "max": lambda states: states.max(axis=1),
+    "lasttoken": lambda states: states[:, -1],
+}
 
 
 class _Network:
-    def __init__(self, network: Path, pieces: Path) -> None:
+    def __init__(self, files: Files) -> None:
         runtime = import_extra("onnxruntime", "encoder")
         tokenizers = import_extra("tokenizers", "encoder")
         options = runtime.SessionOptions()
         options.intra_op_num_threads = 1  # batches already run side by side
         options.log_severity_level = 4
         try:
-            self.session = runtime.InferenceSession(network, options, ["CPUExecutionProvider"])
-            whole = json.loads(pieces.read_bytes()) | {"truncation": None, "padding": None}
+            self._session = runtime.InferenceSession(
+                files.network, options, ["CPUExecutionProvider"]
+            )
+            whole = json.loads(files.tokenizer.read_bytes()) | {"truncation": None, "padding": None}
             tokenizer = tokenizers.Tokenizer.from_str(json.dumps(whole))
-            self.tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
-            self.width = self._run([self.tokenizer.encode("").ids]).shape[1]
+            # From version 1, a tokenizer is compiled before use.
+            self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+            # Whatever it puts round one word are its special tokens: none, one, or more.
+            probe, word = list(self._tokenizer.encode("a").ids), self._pieces("a")
+            start = probe.index(word[0])
+            self._opening, self._closing = probe[:start], probe[start + len(word) :]
+            _, _, self.width = self._states([probe]).shape
         except Exception as error:
-            raise RevsentError(f"{network}: not a usable sentence encoder ({error}).") from None
+            raise RevsentError(
+                f"{files.network}: not a usable sentence encoder ({error})."
+            ) from None
 
-    def _run(self, windows: list[list[int]]) -> Floats:
-        """The sum of the pieces' vectors, for windows of one length."""
+    def _pieces(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def _states(self, windows: list[list[int]]) -> Floats:
+        """A vector for each piece, for windows of one length."""
         ids = np.array(windows, np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        inputs = {each.name: feed[each.name] for each in self.session.get_inputs()}
-        states = self.session.run(None, inputs)[0]
-        return states.sum(axis=1, dtype=float)  # type: ignore[no-any-return]
+        inputs = {each.name: feed[each.name] for each in self._session.get_inputs()}
+        states: Floats = self._session.run(None, inputs)[0]
+        return states
 
-    def encode(self, texts: list[str]) -> Floats:
-        """Unit vectors. Only windows of equal length run together, so none is padded."""
+    def _windows(self, text: str, prefix: list[int]) -> Iterator[list[int]]:
+        """The text in equal parts, each with the prefix and the special tokens."""
+        opening, body = self._opening + prefix, self._pieces(text)
+        room = max(WINDOW - len(opening) - len(self._closing), WINDOW // 2)
+        count = max(ceil(len(body) / room), 1)
+        for start, end in pairwise(len(body) * part // count for part in range(count + 1)):
+            if window := opening + body[start:end] + self._closing:
+                yield window
+
+    def encode(self, texts: list[str], pooling: str, prefix: str) -> Floats:
+        """Unit vectors, or zeros for no pieces. Windows of one length run together, unpadded."""
         by_length: dict[int, list[tuple[int, list[int]]]] = {}
+        prefix_pieces = self._pieces(prefix.rstrip())
         for row, text in enumerate(texts):
-            first, *body, last = self.tokenizer.encode(text).ids
-            count = max(-(-len(body) // (WINDOW - 2)), 1)
-            for start, end in pairwise(len(body) * part // count for part in range(count + 1)):
-                window = [first, *body[start:end], last]
+            for window in self._windows(text, prefix_pieces):
                 by_length.setdefault(len(window), []).append((row, window))
         vectors = np.zeros((len(texts), self.width))
         for length, group in sorted(by_length.items()):
-            size = BATCH_PIECES // length
+            size = max(BATCH_PIECES // length, 1)
             for start in range(0, len(group), size):
                 rows, windows = zip(*group[start : start + size], strict=True)
-                np.add.at(vectors, list(rows), self._run(list(windows)))
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)  # type: ignore[no-any-return]
-
-
-@cache
-def _locate(name: str, fetch: bool) -> tuple[Path, Path, str]:
-    """The network, its tokenizer and their checksum."""
-    network, pieces = _find(name, _NETWORK_PATHS, fetch), _find(name, ("tokenizer.json",), fetch)
-    digest = hashlib.sha256()
-    for path in (network, pieces):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return network, pieces, f"sha256:{digest.hexdigest()}"
+                np.add.at(vectors, list(rows), length * _POOL[pooling](self._states(list(windows))))
+        norms: Floats = np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors / np.maximum(norms, 1e-30)
 
 
 _network = cache(_Network)  # one a process, and outside the model, which stays picklable
 
 
+def _full_name(name: str) -> str:
+    return os.path.abspath(name) if os.path.isdir(name) else name
+
+
 @dataclass(frozen=True)
 class Encoder:
+    """Only `fetch` and `found_at`, which are given a name by the user, ever download."""
+
     name: str  # on the hub, or a folder
     checksum: str
     width: int
+    revision: str | None = None  # the hub's commit
+    pooling: str = "mean"
+    prefix: str = ""
 
     kind: ClassVar = "encoder"
 
     @classmethod
-    def fetch(cls, name: str) -> "Encoder":
-        """The encoder that the user named. Nothing else ever downloads."""
-        name = os.path.abspath(name) if os.path.isdir(name) else name
-        network, pieces, checksum = _locate(name, True)
-        return cls(name, checksum, _network(network, pieces).width)
+    def fetch(cls, name: str) -> Self:
+        name = _full_name(name)
+        files = locate(name, None, True)
+        pooling, prefix = stated_pooling(name, files.revision), stated_prefix(name, files.revision)
+        return cls(name, files.checksum, _network(files).width, files.revision, pooling, prefix)
+
+    def found_at(self, name: str) -> Self:
+        """The same encoder, from this folder or hub name."""
+        name = _full_name(name)
+        files = locate(name, self.revision if name == self.name else None, True)
+        self._check(name, files)
+        return replace(self, name=name, revision=files.revision)
 
     @property
     def names(self) -> list[str]:
         return [f"encoder_{number}" for number in range(self.width)]
 
     def settings(self) -> dict[str, Any]:
-        return {"name": self.name, "checksum": self.checksum, "width": self.width}
+        return {key: value for key, value in asdict(self).items() if value is not None}
 
-    def check(self, name: str, checksum: str) -> None:
-        if checksum != self.checksum:
+    def _check(self, name: str, files: Files) -> None:
+        if files.checksum != self.checksum:
             raise RevsentError(
                 f"The encoder {quoted(name, 200)} is not the one this model was trained with: "
-                "its checksum differs. Pass --encoder with the original, or train again."
+                f"its checksum differs. Pass {option('encoder')} with the original, or train again."
             )
 
     def transform(self, tokens: Tokens) -> Floats:
-        path, pieces, checksum = _locate(self.name, False)
-        self.check(self.name, checksum)
-        if (network := _network(path, pieces)).width != self.width:
+        files = locate(self.name, self.revision, False)
+        self._check(self.name, files)
+        network = _network(files)
+        if network.width != self.width:
             raise RevsentError(
                 f"The model expects {self.width} numbers from its encoder, not {network.width}."
             )
-        return network.encode(tokens.texts.strings())
+        return network.encode(tokens.texts.strings(), self.pooling, self.prefix)

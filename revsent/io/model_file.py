@@ -73,6 +73,25 @@ def _numbers(document: dict[str, Any], key: str, shape: tuple[int, ...]) -> Floa
     return array
 
 
+def _encoder(entry: dict[str, Any]) -> DenseSet:
+    from revsent.features.encoder import Encoder
+    from revsent.features.encoder_files import POOLINGS
+
+    encoder = Encoder(
+        name=_get(entry, "name", (str,)),
+        checksum=_get(entry, "checksum", (str,)),
+        width=_get(entry, "width", (int,)),
+        revision=_get(entry, "revision", (str,), "") or None,
+        pooling=_get(entry, "pooling", (str,), "mean"),
+        prefix=_get(entry, "prefix", (str,), ""),
+    )
+    if not 0 < encoder.width <= 1 << 16:
+        raise ValueError('"width" is out of range')
+    if encoder.pooling not in POOLINGS:
+        raise ValueError(f'"pooling" must be one of {", ".join(POOLINGS)}')
+    return encoder
+
+
 def _features(entries: list[dict[str, Any]], rules: Rules) -> Features:
     kinds = [_get(entry, "kind", (str,)) for entry in entries]
     if not kinds or kinds != [kind for kind in FEATURE_SETS if kind in kinds]:
@@ -84,14 +103,11 @@ def _features(entries: list[dict[str, Any]], rules: Rules) -> Features:
             ngrams.check()
         elif kind == Counts.kind:
             positive, negative = (_get(entry, key, [(str,)]) for key in ("positive", "negative"))
-            dense.append(Counts(positive, negative, _get(entry, "min_word_length", (int,), 1)))
+            shortest = _get(entry, "min_word_length", (int,), 1)
+            longest_match = _get(entry, "longest_match", (bool,), False)
+            dense.append(Counts(positive, negative, shortest, longest_match))
         else:
-            from revsent.features.encoder import Encoder
-
-            name, checksum = _get(entry, "name", (str,)), _get(entry, "checksum", (str,))
-            if not 0 < (width := _get(entry, "width", (int,))) <= 1 << 16:
-                raise ValueError('"width" is out of range')
-            dense.append(Encoder(name, checksum, width))
+            dense.append(_encoder(entry))
     return Features(rules, ngrams, tuple(dense))
 
 

@@ -6,12 +6,13 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from revsent.errors import RevsentError
+from revsent.errors import RevsentError, option
 from revsent.io.bundled import bundled
 from revsent.io.read.plain import read_text
 
-# Words, an emoji, or a face that the tokenizer knows. The rest would match stray punctuation.
-_USABLE = re.compile(r"(?=.*[^\W\d]{2})[\w'’ -]+|[^\x00-\x7f]+|[:;=]-?[()DP/]|<3")
+# Words, an emoji, or a face that the tokenizer knows. The rest would match stray punctuation, and
+# an affix such as `anti-` would match a whole word.
+_USABLE = re.compile(r"(?=.*[^\W\d]{2})(?!-)[\w'’ -]+(?<!-)|[^\x00-\x7f]+|[:;=]-?[()DP/]|<3")
 _SCORED = re.compile(r'"?([^\t]+?)"?\s*[\t,;]\s*"?([-+]?\d*\.?\d+(?:[eE][-+]?\d+)?)"?\s*(?:\t.*)?')
 
 
@@ -45,8 +46,8 @@ def read_lexicon(paths: Sequence[str]) -> tuple[list[str], list[str]]:
             entries += [entry for entry in _entries(file) if _USABLE.fullmatch(entry[0])]
     if not entries:
         raise RevsentError(
-            f"{paths[0]}: no words found. Give --lexicon a word<TAB>score file, or a folder with "
-            "positive.txt and negative.txt."
+            f"{paths[0]}: no words found. Give {option('lexicon')} a word<TAB>score file, or a "
+            "folder with positive.txt and negative.txt."
         )
     positive = {word for word, score in entries if score > 0}
     return sorted(positive), sorted({word for word, score in entries if score < 0})
