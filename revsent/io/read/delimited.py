@@ -10,7 +10,7 @@ from revsent.errors import RevsentError, option, quoted
 from revsent.io.read.headers import SEARCHED_ROWS, are_sentences, find_header, names_text
 from revsent.io.read.quoting import NO_DELIMITER, Dialect
 from revsent.io.read.streams import MAX_ROW_BYTES, Blocks, too_long
-from revsent.io.read.table import Cells, Kind, Rows, Table
+from revsent.io.read.table import Cells, Kind, Rows, Table, parts_of
 from revsent.options import Quotes, Reading
 
 DELIMITERS = "\t,;|"
@@ -104,7 +104,8 @@ def _batches(
             place = f"{name}, line {first_line + used:,}"
             is_huge = len(lines[used]) > MAX_ROW_BYTES
             raise too_long(place) if is_huge else _fault(place, lines[used], dialect)
-        yield Cells(parsed.rows, parsed.written)
+        for part in parts_of(len(parsed.rows)):
+            yield Cells(parsed.rows[part], parsed.written[part])
         held = lines[used:]
         first_line += used
 

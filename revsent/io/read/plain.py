@@ -8,10 +8,9 @@ from revsent.errors import RevsentError
 from revsent.io.labels import POLARITY_WORDS
 from revsent.io.read.encoding import decode
 from revsent.io.read.streams import MAX_ROW_BYTES, Blocks, first_bytes, reading, too_long
-from revsent.io.read.table import Kind, Table, in_batches, lines_table
+from revsent.io.read.table import MOST_ROWS, Kind, Table, in_batches, lines_table
 from revsent.texts import Texts, tidy
 
-MOST_LINES = 32_000  # in a batch, since each row has a cost in memory however short it is
 _MARK = "__label__"
 _LABEL_FIRST = re.compile(r"\s*__label__([^\s,]+)[ \t]*(?:, ?)?")
 _LABEL_LAST = re.compile(r"[\s,]__label__(\S+)\s*$")
@@ -25,7 +24,7 @@ def _lines_of(block: bytes) -> Texts:
 def read_lines(name: str, blocks: Blocks) -> Table:
     def batches() -> Iterator[Texts]:
         for texts in map(_lines_of, blocks):
-            yield from texts.batches(len(texts.data) * MOST_LINES // len(texts))
+            yield from texts.batches(len(texts.data) * MOST_ROWS // len(texts))
 
     return lines_table(name, batches())
 

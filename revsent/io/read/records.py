@@ -15,7 +15,7 @@ from revsent.io.read.json_lists import (
 )
 from revsent.io.read.json_values import Batch, json_values
 from revsent.io.read.streams import Blocks, peek
-from revsent.io.read.table import BATCH_ROWS, Kind, Rows, Table
+from revsent.io.read.table import BATCH_ROWS, Kind, Rows, Table, parts_of
 from revsent.options import Reading
 
 SAMPLED_RECORDS = 200
@@ -140,5 +140,9 @@ def read_json(name: str, blocks: Blocks, how: Reading) -> Table:
     paths = paths_in(first.values)
     if first.values and not paths:
         raise RevsentError(f"{name}: its objects are empty. Check the export.")
-    rows = (Records(*batch, paths) for batch in chain([first], batches))
+    rows = (
+        Records(objects[part], written[part], paths)
+        for objects, written in chain([first], batches)
+        for part in parts_of(len(objects))
+    )
     return Table(name, Kind.JSON, [".".join(path) for path in paths], len(paths), rows, notes)

@@ -15,6 +15,7 @@ from revsent.io.labels import is_missing
 from revsent.texts import Texts, as_string, tidy
 
 BATCH_ROWS = 2000  # for readers that meet their rows one at a time
+MOST_ROWS = 16_000  # in any batch, since each row has a cost in memory however short it is
 _EMPTY_SIDES = ("no negative", "no positive")  # what a form with two boxes puts in an unused one
 _LONGEST_PLACEHOLDER = 13  # bytes, with a space on each side
 
@@ -88,6 +89,11 @@ def in_batches(rows: Iterable[Sequence[Any]]) -> Iterator[Rows]:
     source = iter(rows)
     while batch := list(islice(source, BATCH_ROWS)):
         yield Cells(batch)
+
+
+def parts_of(count: int) -> list[slice]:
+    """A block's rows, in batches."""
+    return [slice(start, start + MOST_ROWS) for start in range(0, count, MOST_ROWS)]
 
 
 class Kind(Enum):
