@@ -49,8 +49,8 @@ def command(
     from revsent.model import Rule
 
     form = _form(format, output)
-    if keep_formulas and form not in (None, Format.CSV, Format.TSV):
-        raise RevsentError("--keep-formulas is for CSV and TSV. Other output is always exact.")
+    if keep_formulas and form in (Format.TABLE, XLSX):
+        raise RevsentError("--keep-formulas is for CSV and TSV tables. Leave it out.")
     if output is not None:
         check_output(output, [*ends.sources_of(texts, inputs), *about.files, choice.path], "-o")
     model, rule = choice.load(run), Rule(threshold, min_confidence)

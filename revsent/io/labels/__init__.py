@@ -42,7 +42,8 @@ class Rating(NamedTuple):
 
 def rating_of(label: str) -> Rating | None:
     """The number in a tidy label."""
-    if match := _RATING.fullmatch(label):
+    match = _RATING.fullmatch(label)
+    if match:
         return Rating(float(match[1].replace(",", ".")), float(match[2]) if match[2] else None)
     if re.fullmatch("[★⭐☆½\ufe0f]{1,20}", label):
         return Rating(label.count("★") + label.count("⭐") + label.count("½") / 2, None)

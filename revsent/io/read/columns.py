@@ -124,7 +124,8 @@ def could_hold_reviews(table: Table, wanted: Sequence[str], by_name_only: bool) 
     """Whether it has rows, and the columns that are asked for or else one of text."""
     if not table.sample:
         return False
-    if asked := {tidy(name) for name in wanted if not name.isdecimal()}:
+    asked = {tidy(name) for name in wanted if not name.isdecimal()}
+    if asked:
         return asked <= set(map(tidy, table.names))
     has_prose = any(column.is_prose for column in columns_of(table))
     return any(map(is_text_name, table.names)) or (has_prose and not by_name_only)

@@ -83,7 +83,8 @@ def read_excel(name: str, file: IO[bytes], how: Reading) -> Table:
                 f"{name}: the sheet {quoted(title)} cannot be read ({error}). If it has a stray "
                 "cell far from the table, delete that. Or save it as CSV."
             ) from None
-        if sheet.height and (grid := _used_cells(sheet.iter_rows())):
+        grid = _used_cells(sheet.iter_rows()) if sheet.height else []
+        if grid:
             grids[title] = grid
     if not grids:
         return _as_table(name, [], how)

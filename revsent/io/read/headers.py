@@ -85,7 +85,8 @@ def _is_header(row: Row, below: list[Row], asked: set[str]) -> bool | None:
         return True
     if len(row) == 1:
         return False
-    if votes := _votes(row, below):
+    votes = _votes(row, below)
+    if votes:
         return votes > 0
     if any(_QUESTION_CODE.fullmatch(cell.strip()) for cell in row):
         return True

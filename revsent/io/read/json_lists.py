@@ -53,7 +53,8 @@ def _text_key(record: Any) -> str | None:
     for key, value in record.items() if type(record) is dict else ():
         if type(value) is str and text_rank(key) in (0, 1):
             return str(key)
-        if type(value) is dict and (inner := _text_key(value)):
+        inner = _text_key(value)
+        if inner:
             return f"{key}.{inner}"
     return None
 

@@ -11,7 +11,6 @@ from revsent.io.read.streams import MAX_ROW_BYTES, Blocks, first_bytes, reading,
 from revsent.io.read.table import MOST_ROWS, Kind, Table, in_batches, lines_table
 from revsent.texts import Texts, tidy
 
-_MARK = "__label__"
 _LABEL_FIRST = re.compile(r"\s*__label__([^\s,]+)[ \t]*(?:, ?)?")
 _LABEL_LAST = re.compile(r"[\s,]__label__(\S+)\s*$")
 _QUOTED = re.compile(r'"([^"]*(?:""[^"]*)*)"')
@@ -37,9 +36,11 @@ def is_fasttext(lines: list[str]) -> bool:
 
 def _split_label(record: str) -> tuple[str, str]:
     """The text, and the label from either end of it."""
-    if match := _LABEL_FIRST.match(record):
+    match = _LABEL_FIRST.match(record)
+    if match:
         return record[match.end() :], match[1]
-    if _MARK in record and (match := _LABEL_LAST.search(record)):
+    match = _LABEL_LAST.search(record)
+    if match:
         return record[: match.start()].rstrip(" \t,"), match[1]
     return record, ""
 

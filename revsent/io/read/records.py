@@ -119,7 +119,8 @@ def _rows(name: str, blocks: Blocks, how: Reading, notes: list[str]) -> Iterator
     if len(sample) == 1 and not in_array and _may_wrap(sample[0]):
         start += islice(batches, 1)  # a lone review is answered without waiting for this
         is_document = len(start) == 1
-    if is_document and not how.sheet and (rows := frame_rows(sample[0])):
+    rows = frame_rows(sample[0]) if is_document and not how.sheet else None
+    if rows:
         return _in_batches(rows)
     paths = choose_lists(name, sample, is_document, how)
     if not paths:

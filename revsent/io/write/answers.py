@@ -30,7 +30,7 @@ def _spelling(ten_thousandths: int) -> str:
 
 
 def spelled(probabilities: Floats) -> list[str]:
-    """To four decimals. There are only 10,001 spellings, and keeping them saves 10% of a run."""
+    """To four decimals. There are only 10,001 spellings, and keeping them saves 5% of a run."""
     return list(map(_spelling, np.rint(probabilities * 10_000).astype(np.intp).tolist()))
 
 

@@ -46,7 +46,8 @@ class Layout:
 
     def own_columns(self, rows: Rows) -> list[list[Any]]:
         """The kept ones, for a table, which must have a column for every value."""
-        if late := rows.late_field():
+        late = rows.late_field()
+        if late:
             raise RevsentError(
                 f"{self.table.name}: the field {quoted(late)} first appears after row "
                 f"{rows.first - 1:,}, too late for a table's header. "

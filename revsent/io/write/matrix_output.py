@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from json.encoder import encode_basestring
 
 import numpy as np
 
 from revsent.arrays import Floats
 from revsent.io.write.delimited import DELIMITERS, csv_lines, guarded
-from revsent.io.write.json_lines import json_bytes
+from revsent.io.write.json_lines import json_bytes, to_json
 from revsent.linear.matrix import Matrix
 from revsent.options import Format
 from revsent.texts import Texts
@@ -21,7 +20,7 @@ def _exact(values: Floats) -> list[str]:
     """Each number in full, and whole ones without a point. Most repeat, so each is written once."""
     distinct, inverse = np.unique(values, return_inverse=True)
     numbers = [repr(value).removesuffix(".0") for value in distinct.tolist()]
-    return np.array(numbers, object)[inverse].tolist()  # type: ignore[no-any-return]
+    return [numbers[index] for index in inverse.tolist()]
 
 
 def _sparse_rows(x: Matrix) -> Iterator[Row]:
@@ -38,14 +37,19 @@ def header(names: Sequence[str], delimiter: str) -> bytes:
 def _delimited(x: Matrix, delimiter: str) -> Iterator[bytes]:
     """Every cell. A row of terms is very wide, so those come one at a time."""
     if x.width <= NARROW:
-        cells = iter(_exact(x.toarray().ravel()))
-        yield ("\n".join(map(delimiter.join, zip(*[cells] * x.width, strict=True))) + "\n").encode()
+        cells = _exact(x.toarray().ravel())
+        lines = (cells[start : start + x.width] for start in range(0, len(cells), x.width))
+        yield "".join(delimiter.join(line) + "\n" for line in lines).encode()
         return
-    zero = "0" + delimiter
+    zero = "0" + delimiter  # a run of them at once is five times as quick as a cell at a time
     for columns, values in _sparse_rows(x):
-        zeros = [zero * (after - before - 1) for before, after in pairwise([-1, *columns, x.width])]
-        line = "".join(map(f"{{}}{{}}{delimiter}".format, zeros, values)) + zeros[-1]
-        yield (line[:-1] + "\n").encode()
+        pieces = []
+        done = 0
+        for column, value in zip(columns, values, strict=True):
+            pieces += [zero * (column - done), value, delimiter]
+            done = column + 1
+        pieces.append(zero * (x.width - done))
+        yield ("".join(pieces).removesuffix(delimiter) + "\n").encode()
 
 
 def _svmlight(x: Matrix, labels: Iterator[int]) -> Iterator[str]:
@@ -55,13 +59,16 @@ def _svmlight(x: Matrix, labels: Iterator[int]) -> Iterator[str]:
         yield f"{next(labels)}{''.join(cells)}\n"
 
 
-def _json_lines(x: Matrix, texts: Texts, keys: Sequence[str], terms: int) -> Iterator[str]:
+def _json_lines(x: Matrix, texts: Texts, names: Sequence[str], terms: int) -> Iterator[str]:
     """A term is listed only where it occurs. The columns after the terms are always listed."""
-    zeros = dict.fromkeys(range(terms, x.width), "0")
-    for text, row in zip(texts.strings(), _sparse_rows(x), strict=True):
-        values = zeros | dict(zip(*row, strict=True))
-        cells = [keys[column] + values[column] for column in sorted(values)]
-        yield f'{{"text": {encode_basestring(text)}, "features": {{{", ".join(cells)}}}}}\n'
+    x = x.canonical()
+    columns = x.indices.tolist()
+    numbers = [int(value) if value % 1 == 0 else value for value in x.data.tolist()]
+    zeros = dict.fromkeys(range(terms, x.width), 0)
+    for text, (start, end) in zip(texts.strings(), pairwise(x.indptr.tolist()), strict=True):
+        values = zeros | dict(zip(columns[start:end], numbers[start:end], strict=True))
+        features = {names[column]: values[column] for column in sorted(values)}
+        yield to_json({"text": text, "features": features}) + "\n"
 
 
 def rows(
@@ -72,10 +79,9 @@ def rows(
     terms: int,
 ) -> Iterator[bytes]:
     """Only svmlight uses the labels."""
-    keys = [f"{encode_basestring(name)}: " for name in names] if format == Format.JSONL else []
     for texts, x in batches:
         if format == Format.JSONL:
-            yield json_bytes("".join(_json_lines(x, texts, keys, terms)))
+            yield json_bytes("".join(_json_lines(x, texts, names, terms)))
         elif format == Format.SVMLIGHT:
             yield "".join(_svmlight(x, labels)).encode()
         else:

@@ -16,13 +16,17 @@ TEXT_WIDTH = 60  # characters, for a spreadsheet's column of reviews
 def writer_for(layout: Layout, format: str | None, guards_formulas: bool, to_file: bool) -> Writer:
     """With no format, the source's own. Lines are a table, with a header, in a file or as CSV."""
     table = layout.table
-    if format == Format.JSONL or (table.kind == Kind.JSON and not format):
-        from revsent.io.write.json_lines import JsonWriter
-
-        return JsonWriter(layout)
-    if table.is_lines and format != Format.CSV and not to_file:
+    is_json = format == Format.JSONL or (table.kind == Kind.JSON and not format)
+    is_lines = table.is_lines and format != Format.CSV and not to_file
+    if not (is_json or is_lines):
+        return TableWriter(layout, DELIMITERS.get(format or "", table.delimiter), guards_formulas)
+    if not guards_formulas:
+        raise RevsentError(f"{option('keep_formulas')} is for CSV and TSV tables. Leave it out.")
+    if not is_json:
         return LineWriter(layout)
-    return TableWriter(layout, DELIMITERS.get(format or "", table.delimiter), guards_formulas)
+    from revsent.io.write.json_lines import JsonWriter
+
+    return JsonWriter(layout)
 
 
 def _differs(layout: Layout, first: Layout) -> RevsentError:

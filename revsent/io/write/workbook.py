@@ -58,8 +58,9 @@ class Sheet:
         elif isinstance(value, date) and value.year > 1900 and not getattr(value, "tzinfo", None):
             shown = self._moment if isinstance(value, datetime) else self._day
             sheet.write_datetime(row, column, value, shown)
-        elif text := as_cell(value):
-            was_cut = sheet.write_string(row, column, text.encode(errors="replace").decode(), style)
+        else:
+            text = as_cell(value).encode(errors="replace").decode()  # JSON allows half a character
+            was_cut = text and sheet.write_string(row, column, text, style)
             if was_cut:
                 raise self._refusal(
                     f"a cell holds at most {MAX_CELL:,} characters, and one in row {row:,} has more"
