@@ -24,7 +24,7 @@ _NAME = r"(?-i:[^\W\d_a-zа-я])[\w'’.-]{0,30}"  # capitalised
 _WORD = r"(?!(?:the|an?|on|of|to|in|for|off|and|\w*(?:min|hour|mile|star|day|year)\w*)\b)[\w'’.]+"
 _STREETS = (
     rf"{_HOUSE},? (?:{_WORD} ){{1,3}}(?:street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd)\b",
-    rf"(?:(?<=\bat )|(?<=address is )){_HOUSE} (?:{_WORD} ){{1,2}}(?:drive|close|court|terrace|way)\b",
+    rf"(?:(?<=\bat )|(?<=address is )){_HOUSE} (?:{_WORD} ){{1,2}}(?:drive|close|court|way)\b",
     # These are everyday words as well, so they need capitals: `1 hard drive` is no address.
     rf"{_HOUSE},? (?:{_NAME} ){{1,3}}(?-i:(?=[A-Z]))(?:drive|dr|way|court|ct|place|pl|close|terrace"
     r"|crescent|square|gardens|grove|circle|parkway|highway|row|mews|hill|walk|trail)\b",

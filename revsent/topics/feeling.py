@@ -1,6 +1,6 @@
 """The feeling toward a topic: the model's own parts of z, weighted by where they stand.
 
-Round each mention lie windows: the review, its clause, its phrase and the nearest words. Each window is
+Round each mention lie windows: the review, its clause, its phrase and the nearest words. Each is
 scored as if it were a review by itself, and the scores are added with the weights in WINDOWS:
 
     z(topic) = b + Σ_windows weight · Σ_{tokens in window} part · √(review's length / window's)
@@ -113,7 +113,7 @@ class Reading:
         return _contrasts(self.tokens.rules).find(self.tokens).ends
 
     def unit(self, mentions: Matches, role: int) -> Span:
-        """The sentence, clause or phrase of each mention: it ends at this role or a stronger one."""
+        """The sentence, clause or phrase of each mention, which this role or a stronger ends."""
         tokens = self.tokens
         begins = np.zeros(len(tokens) + 1, bool)
         begins[0] = True

@@ -33,7 +33,9 @@ class _Discovery:
         self.topic_of: dict[str, list[str]] = {}  # by form
         self._forms: dict[str, list[str]] = {}
         unwanted = self.lists.fillers + self.lists.verdicts
-        self.unwanted = {self.rules.fold(form) for word in unwanted for form in plurals(word)}
+        self.unwanted = {
+            self.rules.fold(form) for word in unwanted for form in Topic(word).forms(self.lists)
+        }
 
     def forms(self, word: str) -> list[str]:
         """Its forms in the sample."""
@@ -51,10 +53,17 @@ class _Discovery:
     def is_noun(self, word: str) -> bool:
         return self.as_noun(word) >= max(self.least, self.lists.noun_share * self.uses(word))
 
+    def _is_same_word(self, form: str) -> bool:
+        """Endings can make another word, which gives itself away by never being a noun."""
+        is_noun = self.nouns.as_noun[form] > 0 or self.nouns.uses[form] < 10
+        return (
+            is_noun and form not in self.unwanted and self.lists.grammar.isdisjoint(plurals(form))
+        )
+
     def add(self, words: list[str]) -> None:
         """A topic of these words, and of their forms that no other topic has."""
         forms = [f for word in words for f in self.forms(word) if f not in self.topic_of]
-        forms = [form for form in forms if form not in self.unwanted or form in words]
+        forms = [form for form in forms if form in words or self._is_same_word(form)]
         topic = list(dict.fromkeys([*words, *map(self.nouns.written, forms)]))
         self.topics.append(topic)
         self.topic_of |= dict.fromkeys([*forms, *map(self.rules.fold, words)], topic)

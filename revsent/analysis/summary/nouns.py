@@ -67,6 +67,12 @@ class Nouns:
             dict(zip(self.as_noun, np.bincount(matches.numbers).tolist(), strict=False))
         )
 
+        for word in list(
+            self.as_noun
+        ):  # a last letter that looks like a particle cuts a word short
+            if self.uses[word] > 0.7 * self.uses[word[:-1]]:
+                del self.as_noun[word[:-1]]
+
     def _count_by_place(self) -> None:
         ids, lists, content = self._ids, self.lists, self.is_content
         opens = content & np.roll(self.among(lists.determiners) | self.is_verdict, 1)
