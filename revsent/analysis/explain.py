@@ -14,7 +14,7 @@ from revsent.text.words import followed_by
 from revsent.text.written import Written
 from revsent.texts import Texts
 from revsent.topics import Topic
-from revsent.topics.feeling import Reading
+from revsent.topics.feeling import Reading, topic_bias
 
 Item = TypeVar("Item")
 
@@ -83,7 +83,8 @@ class Attribution:
         is_one_score = len(self._linear.bias) == 1
         winners = self.predictions.scores.argmax(axis=1)
         self._score = winners * (not is_one_score)  # which column of the weights, by row
-        self.bias: list[float] = self._linear.bias[self._score].tolist()
+        bias = self._linear.bias + (topic_bias(model.classes) if about else 0)
+        self.bias: list[float] = bias[self._score].tolist()
 
     def _weights(self, kind: str) -> Floats:
         return self._linear.weights[self.model.features.columns()[kind]]

@@ -1,9 +1,9 @@
 """The feeling toward a topic: the model's own parts of z, weighted by where they stand.
 
-Round each mention lie windows: the review, its clause, its phrase and the nearest words. Each is
-scored as if it were a review by itself, and the scores are added with the weights in WINDOWS:
+Round each mention lie windows: the review, its sentence, clause and phrase, and the nearest words.
+Each is scored as if it were a review by itself, and they are added with the weights in WINDOWS:
 
-    z(topic) = b + Σ_windows weight · Σ_{tokens in window} part · √(review's length / window's)
+    z(topic) = b + TOPIC_BIAS + Σ_windows weight · √(review's length / window's) · Σ parts in it
 
 A topic that a review mentions more than once gets the mean. An encoder's part belongs to no token,
 so it stays as it is.
@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from revsent.arrays import Bools, Floats, Ints, run_starts
-from revsent.classes import POLARITIES
+from revsent.classes import NEGATIVE, NEUTRAL, POLARITIES, POSITIVE
 from revsent.features import Features
 from revsent.features.counts import Counts
 from revsent.linear.logistic import Linear
@@ -32,10 +32,14 @@ from revsent.topics import Topic
 from revsent.topics.lexicon import word_lists
 from revsent.topics.mentions import Matches, PhraseFinder, topic_finder
 
-# Fitted by `python benchmarks/topics.py fit`.
-WINDOWS = {"review": 0.17, "clause": 0.27, "phrase": 0.45, "near": 0.37}
-NEAR = 5  # tokens on each side
-NEUTRAL_MARGIN = 0.5  # from this |z| on, a mention is an opinion, whatever the neutral score
+# Fitted by benchmarks/topics.py. A sentence's weight is negative, so that what lies on the other
+# side of a "but" counts for nothing, or a little against.
+WINDOWS = {"review": 0.26, "sentence": -0.26, "clause": 0.66, "phrase": 0.6, "near": 0.48}
+TOPIC_BIAS = -0.52  # the words that name and frame a topic lean positive by themselves
+NEAR = 3  # tokens on each side
+# From this |z| on a mention is an opinion, whatever its neutral score: in a review that gives one,
+# and in a review that is neutral as a whole.
+NEUTRAL_MARGINS = 0.3, 1.5
 
 
 class Span(NamedTuple):
@@ -129,13 +133,14 @@ class Reading:
 
         Sleek, but the screen is dim, and it is far too small for films. Shame.
                    clause···············································
-                   near···························
                    phrase············
+                   near···············
         """
         rows, offsets = self.row_of.take(mentions.starts), self.tokens.offsets
         clause = self.unit(mentions, grammar.CONTRAST)
         return {
             "review": Span(offsets.take(rows), offsets.take(rows + 1)),
+            "sentence": self.unit(mentions, grammar.SENTENCE_END),
             "clause": clause,
             "near": Span(
                 np.maximum(clause.starts, mentions.starts - NEAR),
@@ -215,15 +220,26 @@ class Reading:
         return Feelings(rows, numbers, toward(whole[rows], scores), Counter(forms))
 
 
+def topic_bias(classes: tuple[str, ...]) -> float:
+    """What is added to z. It was fitted for positive against negative, so others get none."""
+    return TOPIC_BIAS if classes in (POLARITIES, (NEGATIVE, POSITIVE)) else 0
+
+
 def toward(reviews: Predictions, scores: Floats) -> Predictions:
     """Predictions with these scores toward a topic that each review mentions.
 
     A complaint is often a plain fact ("the strap broke"), which a model leans to call neutral.
     So neutral can win only where z is near zero.
     """
-    if reviews.classes == POLARITIES:
-        scores = scores.copy()
-        ceiling = (scores[:, 0] + scores[:, 2] + NEUTRAL_MARGIN) / 2
+    bias = topic_bias(reviews.classes)
+    if reviews.classes != POLARITIES:
+        scores = scores + bias
+    else:
+        scores = scores + np.array([-bias / 2, 0, bias / 2])
+        margin = np.take(
+            NEUTRAL_MARGINS, reviews.scores.argmax(axis=1) == POLARITIES.index(NEUTRAL)
+        )
+        ceiling = (scores[:, 0] + scores[:, 2] + margin) / 2
         scores[:, 1] = np.minimum(scores[:, 1], ceiling)
     predictions = replace(reviews, scores=scores)
     return predictions.binary() if reviews.rule.binary else predictions
