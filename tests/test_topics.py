@@ -18,9 +18,13 @@ from revsent.topics.mentions import PhraseFinder
 MIXED = "Great screen but the battery is terrible"
 
 
-def test_one_review_can_praise_and_complain(builtin):
+@pytest.mark.parametrize(
+    "text",
+    [MIXED, "Great screen, awful battery", "The screen is great and the battery is terrible"],
+)
+def test_one_review_can_praise_and_complain(builtin, text):
     about = ["screen", "battery", "price", None]
-    labels = builtin.predict([MIXED] * 4, about=about).labels.tolist()
+    labels = builtin.predict([text] * 4, about=about).labels.tolist()
     assert labels == ["positive", "negative", "unknown", "unknown"]
 
 

@@ -12,8 +12,7 @@ so it stays as it is.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
@@ -24,27 +23,19 @@ from revsent.features.counts import Counts
 from revsent.linear.logistic import Linear
 from revsent.linear.matrix import Matrix
 from revsent.predictions import Predictions, Rule, join
-from revsent.text import grammar
-from revsent.text.rules import Rules
 from revsent.text.tokens import Tokens
 from revsent.texts import Texts
 from revsent.topics import Topic
-from revsent.topics.lexicon import word_lists
-from revsent.topics.mentions import Matches, PhraseFinder, topic_finder
+from revsent.topics.mentions import Matches, topic_finder
+from revsent.topics.windows import Span, Windows
 
 # Fitted by benchmarks/topics.py. A sentence's weight is negative, so that what lies on the other
 # side of a "but" counts for nothing, or a little against.
 WINDOWS = {"review": 0.26, "sentence": -0.26, "clause": 0.66, "phrase": 0.6, "near": 0.48}
 TOPIC_BIAS = -0.52  # the words that name and frame a topic lean positive by themselves
-NEAR = 3  # tokens on each side
 # From this |z| on a mention is an opinion, whatever its neutral score: in a review that gives one,
 # and in a review that is neutral as a whole.
 NEUTRAL_MARGINS = 0.3, 1.5
-
-
-class Span(NamedTuple):
-    starts: Ints
-    ends: Ints
 
 
 @dataclass(frozen=True)
@@ -73,11 +64,6 @@ class Feelings:
         scores[self.rows[chosen]] = self.predictions.scores[chosen]
         known[self.rows[chosen]] = True
         return replace(reviews, scores=scores, known=known)
-
-
-@lru_cache(32)
-def _contrasts(rules: Rules) -> PhraseFinder:
-    return PhraseFinder(word_lists(rules.language).contrasts, rules)
 
 
 class Reading:
@@ -112,48 +98,14 @@ class Reading:
         return parts
 
     @cached_property
-    def _contrast_ends(self) -> Ints:
-        """The model's rules know a few contrasts, and the topics' word lists know more."""
-        return _contrasts(self.tokens.rules).find(self.tokens).ends
-
-    def unit(self, mentions: Matches, role: int) -> Span:
-        """The sentence, clause or phrase of each mention, which this role or a stronger ends."""
-        tokens = self.tokens
-        begins = np.zeros(len(tokens) + 1, bool)
-        begins[0] = True
-        begins[tokens.marks[tokens.roles <= role] + 1] = True
-        if role >= grammar.CONTRAST:
-            begins[self._contrast_ends] = True
-        edges = begins.nonzero()[0]
-        first = edges.searchsorted(mentions.starts, "right") - 1
-        return Span(edges.take(first), edges.take(edges.searchsorted(mentions.ends)))
-
-    def windows(self, mentions: Matches) -> dict[str, Span]:
-        """The tokens round each mention.
-
-        Sleek, but the screen is dim, and it is far too small for films. Shame.
-                   clause···············································
-                   phrase············
-                   near···············
-        """
-        rows, offsets = self.row_of.take(mentions.starts), self.tokens.offsets
-        clause = self.unit(mentions, grammar.CONTRAST)
-        return {
-            "review": Span(offsets.take(rows), offsets.take(rows + 1)),
-            "sentence": self.unit(mentions, grammar.SENTENCE_END),
-            "clause": clause,
-            "near": Span(
-                np.maximum(clause.starts, mentions.starts - NEAR),
-                np.minimum(clause.ends, mentions.ends + NEAR),
-            ),
-            "phrase": self.unit(mentions, grammar.PAUSE),
-        }
+    def windows(self) -> Windows:
+        return Windows(self.tokens)
 
     def _weighted(
         self, mentions: Matches, weights: dict[str, float]
     ) -> Iterator[tuple[Span, Floats]]:
         """Each window, and what it multiplies the parts inside it by."""
-        windows = self.windows(mentions)
+        windows = self.windows.around(mentions)
         length = windows["review"].ends - windows["review"].starts
         for name, weight in weights.items():
             span = windows[name]
@@ -177,7 +129,8 @@ class Reading:
         for (starts, ends), factor in self._weighted(mentions, WINDOWS):
             np.add.at(steps, starts, factor / repeats)
             np.add.at(steps, ends, -factor / repeats)
-        weights, blocks = steps.cumsum()[:-1], dict(self.blocks)
+        weights = steps.cumsum()[:-1].round(12)  # so that windows that cancel leave exactly 0
+        blocks = dict(self.blocks)
         for features in self.features.sets:
             x = blocks[features.kind]
             if isinstance(features, Counts):

@@ -20,6 +20,7 @@ class WordLists:
     intensifiers: Words = ()
     excess: Words = ()
     contrasts: Words = ()
+    conjunctions: Words = ()
     stop_words: Words = ()
     verdicts: Words = ()
     fillers: Words = ()
@@ -32,7 +33,7 @@ class WordLists:
     @cached_property
     def grammar(self) -> frozenset[str]:
         """The words that only hold a sentence together."""
-        joiners = self.contrasts + self.stop_words
+        joiners = self.contrasts + self.conjunctions + self.stop_words
         return frozenset(
             self.determiners + self.copulas + self.intensifiers + self.excess + joiners
         )

@@ -10,7 +10,6 @@ import numpy as np
 from revsent.analysis.masking import masked
 from revsent.arrays import Floats, Ints
 from revsent.model import Model
-from revsent.text.grammar import SENTENCE_END
 from revsent.texts import Texts
 from revsent.topics import Topic
 from revsent.topics.feeling import Reading
@@ -92,7 +91,7 @@ def excerpts(
 
         starts, ends = reading.tokens.spans()
         origins = np.append(0, np.cumsum([len(texts[row]) + 1 for row in rows]))
-        sentence = reading.unit(mentions, SENTENCE_END)
+        sentence = reading.windows.unit("sentence", mentions)
         spans = np.array(
             [starts[sentence.starts], ends[sentence.ends - 1], starts[mentions.starts]]
         )

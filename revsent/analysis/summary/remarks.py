@@ -8,7 +8,6 @@ import numpy as np
 from revsent.analysis.summary.nouns import Nouns, lower
 from revsent.arrays import Bools, Floats, Ints
 from revsent.classes import NEGATIVE, POSITIVE
-from revsent.text.grammar import PAUSE
 from revsent.topics import Topic, plurals
 from revsent.topics.feeling import Reading
 from revsent.topics.mentions import Matches, topic_finder
@@ -24,7 +23,7 @@ _REMARK = re.compile(rf"(?=..){_WORD}(?: {_WORD}){{0,2}}")
 
 def _strongest_words(reading: Reading, mentions: Matches, force: Floats) -> Ints:
     """The token near each mention with the most force, for those that have one above zero."""
-    phrase = reading.unit(mentions, PAUSE)
+    phrase = reading.windows.unit("phrase", mentions)
     steps = np.arange(REACH)
     places = np.hstack([mentions.starts[:, None] - 1 - steps, mentions.ends[:, None] - 1 + steps])
     inside = (places >= phrase.starts[:, None]) & (places < phrase.ends[:, None])
