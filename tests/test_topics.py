@@ -19,8 +19,7 @@ MIXED = "Great screen but the battery is terrible"
 
 
 @pytest.mark.parametrize(
-    "text",
-    [MIXED, "Great screen, awful battery", "The screen is great and the battery is terrible"],
+    "text", [MIXED, "Great screen, awful battery", "The screen is great and the battery is awful"]
 )
 def test_one_review_can_praise_and_complain(builtin, text):
     about = ["screen", "battery", "price", None]

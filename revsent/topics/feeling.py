@@ -29,10 +29,10 @@ from revsent.topics import Topic
 from revsent.topics.mentions import Matches, topic_finder
 from revsent.topics.windows import Span, Windows
 
-# Fitted by benchmarks/topics.py. A sentence's weight is negative, so that what lies on the other
-# side of a "but" counts for nothing, or a little against.
-WINDOWS = {"review": 0.26, "sentence": -0.26, "clause": 0.66, "phrase": 0.6, "near": 0.48}
-TOPIC_BIAS = -0.52  # the words that name and frame a topic lean positive by themselves
+# Fitted by benchmarks/topics.py. A sentence's weight is negative, so what lies on the other side
+# of a "but" counts for little.
+WINDOWS = {"review": 0.26, "sentence": -0.14, "clause": 0.62, "phrase": 0.51, "near": 0.43}
+TOPIC_BIAS = -0.48  # the words that name and frame a topic lean positive by themselves
 # From this |z| on a mention is an opinion, whatever its neutral score: in a review that gives one,
 # and in a review that is neutral as a whole.
 NEUTRAL_MARGINS = 0.3, 1.5
