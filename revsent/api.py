@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from revsent.builtin import model_for
+from revsent.builtin import Multilingual, main_language, model_for, public_words
 from revsent.classes import POLARITIES
 from revsent.errors import RevsentError, listed, option
 from revsent.features import DenseSet, Features
@@ -21,7 +21,7 @@ from revsent.model import Model, Rule
 from revsent.options import BUILTIN, DEFAULT_ENCODER, FEATURE_SETS, SCRATCH, Labelling, Training
 from revsent.reviews import Places, Reviews
 from revsent.text.rules import rules_for
-from revsent.texts import as_strings, as_texts
+from revsent.texts import Texts, as_strings, as_texts
 
 if TYPE_CHECKING:
     from revsent.analysis.compare import Comparison
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from revsent.analysis.explain import Explanation
     from revsent.analysis.summary import Summary
     from revsent.training.dataset import Progress
+    from revsent.training.start import Origin
 
 PathLike = str | os.PathLike[str]
 Column = str | Iterable[Any]  # a list, an iterator, an array, or a pandas, Polars or Arrow column
@@ -38,7 +39,7 @@ def _load(path: str) -> Model:
     name, _, language = path.partition(":")
     if name != BUILTIN:
         return read_model(path)
-    return model_for(language.lower() or "en")
+    return model_for(language.lower()) if language else Multilingual.load()
 
 
 def load(path: PathLike = BUILTIN, *, encoder: PathLike | None = None) -> Model:
@@ -115,6 +116,18 @@ def _feature_kinds(features: str | Sequence[str] | None, start: Model | None) ->
     return kinds
 
 
+def _fit_in_language(texts: Texts, *labels: Any, origin: Origin | None, **keywords: Any) -> Model:
+    """`training.fit`, with the rules and the built-in model of most of the texts' language."""
+    from revsent.training import fit
+
+    language = main_language(texts)
+    if origin and isinstance(origin.model, Multilingual):
+        is_wanted = language or origin.required
+        origin = replace(origin, model=model_for(language or "en")) if is_wanted else None
+    rules, known = rules_for(language), partial(public_words, language)
+    return fit(texts, *labels, rules=rules, origin=origin, known=known, **keywords)
+
+
 def _dense_sets(
     kinds: set[str],
     start: Model | None,
@@ -167,7 +180,6 @@ def fitter(
     **options: Any,
 ) -> partial[Model]:
     """`training.fit`, given the model, word lists and encoder that these keywords name."""
-    from revsent.training import fit
     from revsent.training.start import Origin
 
     given = {name: np.asarray(value).item() for name, value in options.items() if value is not None}
@@ -178,7 +190,7 @@ def fitter(
     if start is None and "ngrams" in kinds and not training.by_the_book:
         origin = Origin(load(), required=False)
     return partial(
-        fit,
+        _fit_in_language,
         options=training,
         ngrams="ngrams" in kinds,
         dense=_dense_sets(kinds, earlier, lexicon, min_word_length, encoder),

@@ -54,7 +54,7 @@ def _screen() -> Screen:
 @cache
 def _chooser() -> Chooser:
     with np.load(bundled("data") / "chooser.npz") as arrays:
-        return Chooser(arrays["weights"].astype(np.int16), float(arrays["unit"]), arrays["bias"])
+        return Chooser(arrays["weights"].astype(np.int16), arrays["bias"])
 
 
 def choose_languages(texts: Texts) -> Ints:

@@ -36,10 +36,11 @@ OTHER = len(LANGUAGES)  # the number of any language with no model
 
 BUCKETS = 1 << 16  # bucket 0 is for padding, and has no weight
 SCREEN_BYTES, SCREEN_STEP = 64, 2
-HEAD_BYTES, MOST_GRAMS, MOST_WORDS = 128, 72, 16
+HEAD_BYTES, MOST_GRAMS, MOST_WORDS, MOST_SCRIPTS = 128, 64, 16, 8
 
 _MULTIPLIER, _SHIFT = np.array(0x9E3779B1, np.uint32), np.array(16, np.uint32)
 _INSIDE = (np.arange(SCREEN_BYTES) < np.arange(SCREEN_BYTES + 1)[:, None]) * np.uint8(0xFF)
+_SCRIPT_BITS = np.array(0x00F0FF00, np.uint32)  # of a run: the byte and a half that name a script
 _NO_RULES = Rules()
 
 
@@ -70,7 +71,7 @@ def _first_few(buckets: Ints, offsets: Ints, most: int) -> Ints:
 
 
 def chooser_features(texts: Texts) -> Ints:
-    """The buckets of each text's first words, and of runs of four bytes in them: (n, n_texts).
+    """The buckets of each text's first words, their scripts and their runs of bytes: (n, n_texts).
 
     No run crosses from one word into the next, so spacing and punctuation do not matter.
     """
@@ -84,14 +85,11 @@ def chooser_features(texts: Texts) -> Ints:
     grams = _first_few(_buckets(fours[starts]), starts.searchsorted(text_starts), MOST_GRAMS)
 
     words = (tokens.words.initials() >= ord("a")).nonzero()[0]
-    buckets = _buckets(tokens.keys.take(words).astype(np.uint32))
-    return np.vstack([grams, _first_few(buckets, words.searchsorted(tokens.offsets), MOST_WORDS)])
-
-
-def feature_scale(features: Ints) -> Floats:
-    """A bucket's value is its count over the square root of how many the text has, as a term's."""
-    scale: Floats = 1 / np.sqrt(np.count_nonzero(features, axis=0) + 1)
-    return scale
+    word_starts = words.searchsorted(tokens.offsets)
+    whole = _buckets(tokens.keys.take(words).astype(np.uint32))
+    scripts = _buckets(fours[tokens.words.edges.take(words)] & _SCRIPT_BITS)
+    whole = _first_few(whole, word_starts, MOST_WORDS)
+    return np.vstack([grams, whole, _first_few(scripts, word_starts, MOST_SCRIPTS)])
 
 
 @dataclass(frozen=True)
@@ -109,18 +107,17 @@ class Screen:
 
 @dataclass(frozen=True)
 class Chooser:
-    """Its classes are LANGUAGES, and then groups of others. The bias leans to English."""
+    """Its classes are LANGUAGES, and then groups of others. The bias leans to English,
+    which counts for more the shorter a text is."""
 
-    weights: Ints  # (BUCKETS, n_classes), in whole units, so that a row fits in one cache line
-    unit: float
-    bias: Floats  # (n_classes,)
+    weights: Ints  # (BUCKETS, n_classes), as int16, so that a row is one cache line
+    bias: Ints  # (n_classes,)
 
-    def scores(self, texts: Texts) -> Floats:
+    def scores(self, texts: Texts) -> Ints:
         features = chooser_features(texts)
-        totals = np.zeros((len(texts), len(self.bias)), np.int16)
+        scores = np.tile(self.bias, (len(texts), 1))
         for buckets in np.array_split(features, 1 + features.size // 30_000):  # to stay in cache
-            totals += self.weights.take(buckets, axis=0).sum(axis=0, dtype=np.int16)
-        scores: Floats = totals * (self.unit * feature_scale(features))[:, None] + self.bias
+            scores += self.weights.take(buckets, axis=0).sum(axis=0, dtype=np.int16)
         return scores
 
     def choose(self, texts: Texts) -> Ints:

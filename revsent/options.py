@@ -121,6 +121,7 @@ class Training:
     seed: int = 0
     max_ngram: int = 3  # tokens in a term
     max_terms: int | None = None  # that the default fit keeps
+    pace: float = 1  # scales the default fit's steps; short ones carry over better to other sources
 
     def __post_init__(self) -> None:
         for name in ("epochs", "seed", "max_ngram", "max_terms"):

@@ -1,20 +1,27 @@
-"""The public files that the built-in model learns from. docs/model-card.md credits them."""
+"""The public files that the built-in models learn from. docs/model-card.md credits them."""
 
+import csv
+import gzip
 import re
 import zlib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from revsent.io.read.sources import open_table
-from revsent.options import Reading
+ROOT = Path(__file__).parents[1]
+CACHE = ROOT / ".cache"
 
-CACHE = Path(__file__).parents[1] / ".cache"
-SOURCES = (
-    "amazon apps dynasent film_critics games hotels imdb imdb_rewritten instruments metacritic "
-    "pros_cons restaurants sst5 sst_phrases tweets"
+# Sources whose neutral means that a text gives no opinion. In the others it is a middling rating.
+WITH_NEUTRAL = (
+    "brand_tweets developer_comments dynasent editorials goemotions review_sentences "
+    "spot_sentences stackoverflow tweets"
 ).split()
-# The chance of positive that each label stands for.
+RATED = (
+    "amazon apps beauty doctors employers fast_food film_critics fine_food flipkart games "
+    "grocery_delivery hotels ice_cream imdb imdb_rewritten instruments metacritic pet_insurance "
+    "phone_india play_store professors pros_cons restaurants sst5 sst_phrases threads_app zomato"
+).split()
 CHANCES = {
     "negative": 0,
     "neutral": 0.5,
@@ -25,19 +32,33 @@ CHANCES = {
     "4": 0.9,
     "5": 1,
 }
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+|<br />")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+|<br />")
+
+
+class Review(NamedTuple):
+    text: str
+    chance: float  # of positive, that its label stands for
+
+
+def sources_of(data: Path, language: str) -> list[str]:
+    if language == "en":
+        return sorted(RATED + WITH_NEUTRAL)
+    found = sorted(data.glob(f"languages/{language}_*/train.csv.gz"))
+    sources = [f"languages/{path.parent.name}" for path in found]
+    return [*sources, "hotels_zh"] if language == "zh" else sources
+
+
+def has_neutral(source: str) -> bool:
+    return source in WITH_NEUTRAL or source.endswith(("_tweets", "id_mixed"))
 
 
 @cache
-def read(data: Path, source: str, split: str = "train") -> list[tuple[str, float]]:
-    """A source's texts and their chances, in a shuffled order that never changes."""
-    table = open_table(str(data / source / f"{split}.csv.gz"), Reading())
-    rows = [
-        (text, CHANCES[label])
-        for batch in table.batches
-        for text, label in zip(batch.column(0).strings(), batch.column(1).strings(), strict=True)
-    ]
-    return sorted(rows, key=lambda row: shuffled(row[0]))
+def read(data: Path, source: str) -> list[Review]:
+    """A source's `train` file, in a shuffled order that never changes. No other file is read."""
+    csv.field_size_limit(1 << 24)
+    with gzip.open(data / source / "train.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        rows = [Review(row["text"], CHANCES[row["label"]]) for row in csv.DictReader(file)]
+    return sorted(rows, key=lambda row: shuffled(row.text))
 
 
 def shuffled(text: str) -> tuple[int, str]:

@@ -30,7 +30,7 @@ def test_columns_with_missing_values(builtin, kind, capfd):
 
 def test_a_lone_string_is_one_review_and_nothing_is_none(builtin):
     assert builtin.predict("Great movie").labels.tolist() == ["positive"]
-    assert builtin.predict([]).probabilities.shape == (0, 2)
+    assert builtin.predict([]).probabilities.shape == (0, 3)
 
 
 def test_mistakes_raise(builtin):

@@ -32,6 +32,7 @@ def command(
         ),
     ] = None,
     no_text: Annotated[bool, option("Leave the review out of the output.", "--no-text")] = False,
+    classes: shared.AnswerClasses = "auto",
     threshold: Annotated[
         float | None, option("Positive from this probability up.", metavar="P")
     ] = None,
@@ -53,7 +54,7 @@ def command(
         raise RevsentError("--keep-formulas is for CSV and TSV tables. Leave it out.")
     if output is not None:
         check_output(output, [*ends.sources_of(texts, inputs), *about.files, choice.path], "-o")
-    model, rule = choice.load(run), Rule(threshold, min_confidence)
+    model, rule = choice.load(run), Rule.of(threshold, min_confidence, classes)
     rule.check(model.classes)
     answers = Answers(model, rule, explain, about.read())
     layouts = (

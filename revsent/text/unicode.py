@@ -64,6 +64,8 @@ def fold_character(char: str) -> str:
     for chars, plain in _LOOKALIKES.items():
         if char in chars:
             return plain
+    if category == "Nd":
+        return str(unicodedata.digit(char))
     if category == "Sc":
         return "$"
     if category == "So" and not char.isalpha():
@@ -73,7 +75,7 @@ def fold_character(char: str) -> str:
     for form in (unicodedata.normalize("NFKC", char).lower(), char.lower()[0]):
         if len(form.encode()) <= len(char.encode()):
             # Emoji newer than this Python's Unicode tables are unassigned (Cn) to it.
-            wanted = form.isascii() or category[0] in "LM" or category in ("Nd", "Cn")
+            wanted = form.isascii() or category[0] in "LM" or category == "Cn"
             return form.replace("ς", "σ") if wanted else " "
     return char if category[0] in "LM" else " "
 

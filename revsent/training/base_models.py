@@ -46,7 +46,7 @@ def _term_problem(data: Dataset, held_out: Bools) -> Problem:
 
 def _pace(data: Dataset) -> float:
     """A factor for the rates. A long review's step is shared by many terms, so it can be longer."""
-    return float(data.lengths.mean() / 20) ** 0.4  # type: ignore[no-any-return]
+    return data.pace * float(data.lengths.mean() / 20) ** 0.4  # type: ignore[no-any-return]
 
 
 def first_epoch(data: Dataset, held_out: Bools) -> FirstEpoch:

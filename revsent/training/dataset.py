@@ -70,6 +70,7 @@ class Dataset:
     folds: list[Bools]  # each marks the rows that it holds out
     vocabulary: Vocabulary | None
     term_scale: Floats  # (n_terms,): multiplies a term's steps
+    pace: float  # multiplies every step
 
     def __len__(self) -> int:
         return len(self.order)
@@ -185,4 +186,5 @@ def prepare(
         folds=make_folds(keys[order], y.argmax(axis=1), options.validation),
         vocabulary=vocabulary,
         term_scale=term_scale,
+        pace=options.pace,
     )

@@ -18,7 +18,7 @@ from revsent.training.dataset import Dataset
 # When the built-in model is only on offer, these rule it out before any time is spent on it.
 MOST_ROWS = 50_000  # with more, the rows teach all that it could
 MOST_SEEN = 0.5  # the share of the rows that it was trained on
-LEAST_KNOWN = 0.7  # the share of the words that it knows; English reviews are above 0.85
+LEAST_KNOWN = 0.5  # the share of the words that it knows
 
 
 @dataclass(frozen=True)

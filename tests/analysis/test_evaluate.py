@@ -43,7 +43,7 @@ def test_the_best_threshold_gives_the_best_f1(builtin, reviews):
     chances = builtin.predict(texts).probability
     precision, recall, _ = oracle.precision_recall_curve(labels, chances, pos_label="positive")
     assert best.f1 == pytest.approx((2 * precision * recall / (precision + recall)).max())
-    said = builtin.predict(texts, threshold=best.threshold).labels
+    said = builtin.predict(texts, threshold=best.threshold, classes="binary").labels
     assert oracle.f1_score(labels, said, pos_label="positive") == pytest.approx(best.f1)
 
 

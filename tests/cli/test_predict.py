@@ -68,7 +68,8 @@ def test_json_lines_keep_their_own_fields(cli):
     own = {"id": 12345678901234567890, "body": "=Great", "tags": [1, {"a": None}], "z": 1.5}
     (record,) = cli("predict", "-i", "-", "--explain", stdin=json.dumps(own)).records
     assert record.items() >= own.items()
-    assert record["probabilities"]["positive"] == record["probability"]
+    negative, _, positive = record["probabilities"].values()
+    assert record["probability"] == pytest.approx(positive / (negative + positive))
     total = record["bias"] + sum(each["value"] for each in record["contributions"])
     assert total == pytest.approx(record["z_2"])
 

@@ -60,8 +60,8 @@ def test_balance_finds_the_rare_class():
 
 @pytest.mark.parametrize("options", [{}, {"penalty": "l1"}, {"solver": "gd"}, {"strength": 0.01}])
 def test_two_rows_are_enough(options):
-    model = revsent.train(["zork blip", "quux flan"], [1, 0], **options)
-    assert model.predict(["zork blip", "quux flan"]).labels.tolist() == ["positive", "negative"]
+    model = revsent.train(["zorq blyp", "quux flarn"], [1, 0], **options)
+    assert model.predict(["zorq blyp", "quux flarn"]).labels.tolist() == ["positive", "negative"]
 
 
 def test_l2_with_no_strength_is_ridge_at_a_chosen_strength(reviews):

@@ -131,6 +131,7 @@ class Answers:
             "probabilities": [
                 dict(zip(classes, row, strict=True)) for row in predictions.probabilities.tolist()
             ],
+            "language": predictions.language.tolist(),
         }
         if explainer:
             fields |= _explanation_fields(explainer)
