@@ -308,6 +308,15 @@ def _cells(column: Column, what: str, n_texts: int) -> tuple[str, list[str]]:
     return str(getattr(column, "name", None) or what), cells
 
 
+def _groups(by: Any, n_texts: int) -> dict[str, list[str]]:
+    """From a column, a data frame or a mapping."""
+    if isinstance(by, Mapping) or hasattr(by, "columns"):
+        return {
+            str(name): _cells(by[name], "by", n_texts)[1] for name in getattr(by, "columns", by)
+        }
+    return {} if by is None else dict([_cells(by, "by", n_texts)])
+
+
 def summarize(
     model: Model,
     texts: Column,
@@ -327,7 +336,7 @@ def summarize(
 ) -> Summary:
     """How reviewers feel, about what, and what changed.
 
-    `by` is a column of products, versions or dates, or a mapping from names to such columns.
+    `by` is a column of products, versions or dates, or a data frame or mapping of such columns.
     `about` holds topics such as "price: cost, fare"; without it, the texts' own are found.
     """
     from revsent.analysis.summary.intake import Columns, in_batches
@@ -339,10 +348,7 @@ def summarize(
         raise RevsentError("top must be 0 or more.")
     rule, reviews = Rule.of(None, min_confidence, classes), as_texts(texts)
     rule.check(model.classes)
-    if isinstance(by, Mapping):
-        groups = {str(name): _cells(cells, "by", len(reviews))[1] for name, cells in by.items()}
-    else:
-        groups = {} if by is None else dict([_cells(by, "by", len(reviews))])
+    groups = _groups(by, len(reviews))
     name, rated = ("", None) if ratings is None else _cells(ratings, "ratings", len(reviews))
     labelling = _labelling("auto", positive, negative, scale)
 

@@ -27,6 +27,10 @@ def test_one_review_can_praise_and_complain(builtin, text):
     assert labels == ["positive", "negative", "unknown", "unknown"]
 
 
+def test_no_texts(builtin):
+    assert len(builtin.predict([], about="fit")) == 0
+
+
 def test_a_topic_has_words_and_plurals(builtin):
     texts = ["Terrible fares", "An awful price", "Lovely farewell", "Great batteries"]
     assert builtin.predict(texts, about="price: fare").known.tolist() == [True, True, False, False]

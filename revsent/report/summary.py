@@ -9,7 +9,7 @@ from rich.text import Text
 
 from revsent.analysis.summary import Breakdown, Share, Summary, TopicSummary
 from revsent.analysis.summary.groups import folded_groups
-from revsent.classes import NEGATIVE, POLARITIES, POSITIVE, tones_of
+from revsent.classes import NEGATIVE, POSITIVE, tones_of
 from revsent.errors import counted, quoted
 from revsent.report import terminal, wording
 from revsent.report.predictions import shortened
@@ -56,7 +56,7 @@ def _topics(topics: list[TopicSummary]) -> Table:
         table.add_row(
             Text(shortened(topic.name, 16), "bold"),
             *(f"{count:,}" for count in (topic.mentions, topic.negative, topic.positive)),
-            _stacked({tone: getattr(topic, tone) / most for tone in POLARITIES}, 12),
+            _stacked({name: count / most for name, count in topic.classes.items()}, 12),
             Text(shortened(", ".join(others[:MOST_WORDS]), max(room, 8)), QUIET),
         )
     return table
@@ -115,10 +115,10 @@ def show_summary(summary: Summary) -> None:
         title = terminal.titled("By their text", "as the model reads it")
     notes = filter(None, [wording.agreement_note(summary), *wording.coverage_notes(summary)])
     terminal.section(screen, title, _shares(summary.shares), *(Text(n, QUIET) for n in notes))
-    if summary.by:
+    if summary.by and summary.has_tones:
         terminal.section(screen, "What stands out", *_changes(summary))
     if summary.topics:
-        terminal.section(screen, "Topics", _topics(summary.topics), _key(list(POLARITIES)))
+        terminal.section(screen, "Topics", _topics(summary.topics), _key(list(classes)))
     for name, topics, tone, colour in (
         ("Complaints", summary.complaints, NEGATIVE, BAD),
         ("Praise", summary.praise, POSITIVE, GOOD),

@@ -87,8 +87,8 @@ class Reading:
         parts = np.zeros((len(self.linear.bias), len(tokens)))
         if self.features.ngrams:
             x = self.blocks[self.features.ngrams.kind]
-            slots = len(x.data) // len(tokens)
-            by_token = np.arange(0, len(x.data) + 1, slots)
+            slots = len(x.data) // max(len(tokens), 1)
+            by_token = np.arange(len(tokens) + 1) * slots
             split = Matrix(x.data, x.indices, by_token, x.width, x.scale.take(self.row_of))
             parts += (split @ self.linear.weights[: x.width]).T
         for features in self.features.dense:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from revsent.classes import tones_of
+
 
 @dataclass(frozen=True)
 class Share:
@@ -46,6 +48,7 @@ class TopicSummary:
     negative: int
     neutral: int
     positive: int
+    classes: dict[str, int]  # the mentions by the model's own classes
     remarks: dict[str, list[str]]  # what its negative and its positive mentions say of it
     quotations: list[Quotation] = field(repr=False)
 
@@ -95,6 +98,11 @@ class Summary:
         """Each topic of the three lists once, by falling mentions."""
         topics = {topic.name: topic for topic in self.topics + self.complaints + self.praise}
         return sorted(topics.values(), key=lambda topic: -topic.mentions)
+
+    @property
+    def has_tones(self) -> bool:
+        """Whether its classes lie from bad to good. If not, nothing is a complaint."""
+        return tones_of(tuple(self.shares)) is not None
 
     def _repr_html_(self) -> str:
         """Notebooks call this to draw it."""

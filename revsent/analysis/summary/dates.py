@@ -173,7 +173,8 @@ def parse_dates(values: Iterable[str], order: str | None, column: str) -> dict[s
 def usual_period(days: Iterable[date]) -> str:
     ordered = sorted(days)
     months_only = all(day.day == 1 for day in ordered)
-    return Period.WEEK if (ordered[-1] - ordered[0]).days < 56 and not months_only else Period.MONTH
+    is_short = (ordered[-1] - ordered[0]).days < 56 and not months_only
+    return str(Period.WEEK if is_short else Period.MONTH)
 
 
 def period_of(day: date, period: str) -> str:

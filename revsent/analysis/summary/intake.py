@@ -107,6 +107,9 @@ class Intake:
 
     def sample(self) -> Texts:
         """Drawn from the whole file, so that its order does not matter."""
-        random, share = np.random.default_rng(0), SAMPLE_BYTES / self._bytes
-        parts = (each.texts.select(random.random(len(each.rows)) < share) for each in self._spool)
+        random, share, parts = np.random.default_rng(0), SAMPLE_BYTES / self._bytes, list[Texts]()
+        for batch in self._spool:
+            drawn = random.random(len(batch.rows)) < share
+            drawn[0] |= not parts  # so that it is never empty
+            parts.append(batch.texts.select(drawn))
         return Texts.concatenate(parts)

@@ -150,7 +150,7 @@ class Survey:
 
     def summary(self, top: int | None = None) -> Summary:
         """`top` is the length of each list of topics. By default, all that were given are kept."""
-        tally, counts = self.tally, self.tally.mentions[: self._n_listed]
+        tally, counts = self.tally, self.tally.mentions_by_side()[: self._n_listed]
         if top is None:
             top = len(self.topics) if self._is_given else TOP
         mentioned = self._ranked(counts.sum(axis=1), top, self._is_given)
@@ -170,6 +170,7 @@ class Survey:
                 negative=negative,
                 neutral=neutral,
                 positive=positive,
+                classes=dict(zip(tally.classes, tally.mentions[number].tolist(), strict=False)),
                 remarks=said,
                 quotations=next(quotations),
             )

@@ -73,6 +73,8 @@ class Tally:
         self.answers = (*classes, UNKNOWN, UNSURE, EMPTY)
         tones = [POLARITIES.index(tone) for tone in tones_of(classes) or ()]
         self.tone_of = np.array(tones + [NO_TONE] * (len(self.answers) - len(tones)))
+        # An answer with no tone, such as `unsure`, gives no opinion.
+        self._side_of = np.where(self.tone_of == NO_TONE, NO_OPINION, self.tone_of)
 
         def zeros(*shape: int) -> Ints:
             return np.zeros(shape, np.intp)
@@ -80,19 +82,23 @@ class Tally:
         self.whole = zeros(NO_TONE + 1, len(self.answers))  # by rating and answer
         self.groups = [zeros(len(each.names), *self.whole.shape) for each in groupings]
         self.complaints = [zeros(len(each.names), n_topics + 1) for each in groupings]
-        self.mentions = zeros(n_topics, len(POLARITIES))
+        self.mentions = zeros(n_topics, len(self.answers))
         self.forms: Counter[tuple[int, str]] = Counter()
         self.languages: Counter[str] = Counter()
         self.unsupported = 0
 
     def sides(self, verdicts: Verdicts) -> Ints:
-        """The tone of each. An answer that has none, such as `unsure`, gives no opinion."""
-        return np.where(self.tone_of == NO_TONE, NO_OPINION, self.tone_of).take(verdicts.codes)
+        return self._side_of.take(verdicts.codes)
+
+    def mentions_by_side(self) -> Ints:
+        """(n_topics, 3): negative, neutral and positive."""
+        counts: Ints = self.mentions @ np.eye(len(POLARITIES), dtype=np.intp)[self._side_of]
+        return counts
 
     def add(self, scored: Scored, groups: list[Ints], ratings: Ints) -> None:
         """`groups` holds each review's group in each grouping, and `ratings` its rating's tone."""
         _count(self.whole, ratings, scored.reviews.codes)
-        _count(self.mentions, scored.mentions.topics, self.sides(scored.mentions))
+        _count(self.mentions, scored.mentions.topics, scored.mentions.codes)
         for group, answers, complaints in zip(groups, self.groups, self.complaints, strict=True):
             _count(answers, group, ratings, scored.reviews.codes)
             for verdicts in (scored.reviews, scored.mentions):
