@@ -31,8 +31,8 @@ from revsent.topics.windows import Span, Windows
 
 # Fitted by benchmarks/topics.py. A sentence's weight is negative, so what lies on the other side
 # of a "but" counts for little.
-WINDOWS = {"review": 0.26, "sentence": -0.14, "clause": 0.62, "phrase": 0.51, "near": 0.43}
-TOPIC_BIAS = -0.48  # the words that name and frame a topic lean positive by themselves
+WINDOWS = {"review": 0.26, "sentence": -0.19, "clause": 0.68, "phrase": 0.51, "near": 0.47}
+TOPIC_BIAS = -0.54  # the words that name and frame a topic lean positive by themselves
 # From this |z| on a mention is an opinion, whatever its neutral score: in a review that gives one,
 # and in a review that is neutral as a whole.
 NEUTRAL_MARGINS = 0.3, 1.5
@@ -120,6 +120,11 @@ class Reading:
         for (starts, ends), factor in self._weighted(mentions, weights):
             shifts += factor * (sums.take(ends, axis=1) - sums.take(starts, axis=1))
         return shifts
+
+    def scores(self, mentions: Matches) -> Floats:
+        """Toward each mention by itself: (k, n_mentions)."""
+        reviews = self.linear(self.x).take(self.row_of.take(mentions.starts), axis=0)
+        return reviews.T + self.shifts(mentions)
 
     def _focused(self, mentions: Matches) -> dict[str, Matrix]:
         """The blocks of x, weighted toward one topic. It is `shifts`, term by term."""

@@ -28,6 +28,7 @@ class WordLists:
     endings: Words = ()
     prefixes: Words = ()
     nouns: str = ""
+    remark: str = ""
     noun_share: float = 0.2
 
     @cached_property
@@ -49,7 +50,7 @@ def word_lists(language: str) -> WordLists:
     """A model that names no language is taken to be English."""
     language = language if language in _tables() else "en"
     values: dict[str, Any] = {
-        key: value if key.startswith("noun") else tuple(value.split())
+        key: value if key in ("nouns", "remark", "noun_share") else tuple(value.split())
         for key, value in _tables()[language].items()
     }
     return WordLists(language, **values)

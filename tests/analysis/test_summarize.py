@@ -175,3 +175,29 @@ def test_a_summary_draws_itself_in_a_notebook(builtin, reviews):
     frame = revsent.summarize(builtin, reviews[0])._repr_html_()
     assert frame.count("<") == 2
     assert "Most complaints" in frame
+
+
+@pytest.mark.parametrize(
+    ("language", "texts", "name"),
+    [
+        (
+            "de",
+            ["Der Kundenservice ist leider sehr schlecht", "Der Service war schrecklich"],
+            "service",
+        ),
+        ("fr", ["L'écran est vraiment nul", "Très déçu, l'écran est mauvais"], "écran"),
+        ("ru", ["Ужасная доставка, очень плохо", "Очень недоволен доставкой, ужас"], "доставка"),
+        ("zh", ["物流太慢了，很差", "快递太慢了，非常失望"], "物流"),
+        ("ja", ["画面が見にくくて最悪です", "液晶が暗くて残念です"], "画面"),
+        ("ko", ["배송이 너무 느리고 최악이다", "택배가 엉망이고 최악이에요"], "배송"),
+    ],
+)
+def test_topics_in_other_languages(builtin, language, texts, name):
+    summary = revsent.summarize(builtin, [*texts, *texts, ""])
+    assert (summary.languages, summary.empty) == ({language: 4}, 1)
+    assert (summary.complaints[0].name, summary.complaints[0].negative) == (name, 4)
+
+
+def test_a_language_with_no_model_is_counted(builtin):
+    summary = revsent.summarize(builtin, ["Great hotel", "Το ξενοδοχείο ήταν πολύ καλό και καθαρό"])
+    assert (summary.unknown, summary.unsupported, summary.languages) == (1, 1, {"en": 1})

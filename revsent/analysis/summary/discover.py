@@ -136,7 +136,10 @@ class _Discovery:
         for word in candidates:  # `desk` is no topic where it is mostly `front desk`
             is_free = " " not in word and word not in bound and word not in self.topic_of
             if is_free and self.is_noun(word):
-                subject = max([word, *self.forms(word)], key=self.nouns.judged.__getitem__)
+                forms = [form for form in self.forms(word) if form not in self.topic_of]
+                subject = max(
+                    [word, *filter(self._is_same_word, forms)], key=self.nouns.judged.__getitem__
+                )
                 self.add([self.nouns.written(subject)])  # named in its plain case
         for compound in (word for word in compounds if word not in self.topic_of):
             first, last = compound.split()

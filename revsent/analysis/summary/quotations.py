@@ -86,7 +86,7 @@ def excerpts(
         is_own = finder.owners[mentions.numbers] == wanted[rows[reading.row_of[mentions.starts]]]
         mentions = mentions.select(is_own.nonzero()[0])
         local = reading.row_of.take(mentions.starts)
-        feeling = polarity @ (reading.linear(reading.x)[local].T + reading.shifts(mentions))
+        feeling = polarity @ reading.scores(mentions)
         agreement = feeling * np.bincount(local, feeling).take(local)
 
         starts, ends = reading.tokens.spans()

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cached_property
 
 import numpy as np
 
@@ -18,68 +19,76 @@ REACH = 6  # tokens from the mention
 STEM = 4  # letters; `crashes` and `crashing` are one remark
 WEAK_SHARE = 0.6  # of the words, which move a score too little to be a remark
 _WORD = r"(?:[^\W\d]|['-]){1,20}"
-_REMARK = re.compile(rf"(?=..){_WORD}(?: {_WORD}){{0,2}}")
+_REMARK = re.compile(rf"(?![a-z]$){_WORD}(?: {_WORD}){{0,2}}")
 
 
-def _strongest_words(reading: Reading, mentions: Matches, force: Floats) -> Ints:
-    """The token near each mention with the most force, for those that have one above zero."""
-    phrase = reading.windows.unit("phrase", mentions)
-    steps = np.arange(REACH)
-    places = np.hstack([mentions.starts[:, None] - 1 - steps, mentions.ends[:, None] - 1 + steps])
-    inside = (places >= phrase.starts[:, None]) & (places < phrase.ends[:, None])
-    forces = np.where(inside, force.take(places, mode="clip"), 0)
-    best: Ints = places[np.arange(len(places)), forces.argmax(axis=1)]
-    return np.where(forces.max(axis=1) > 0, best, -1)
+def _commonest(remarks: list[str], name: str) -> list[str]:
+    least = 2 + len(remarks) // 200
+    by_stem = {name.lower()[:STEM]: ""}  # the name says nothing of itself
+    for words, count in Counter(remarks).most_common():
+        if count >= least and _REMARK.fullmatch(words):
+            by_stem.setdefault(words.split()[-1][:STEM], words)
+    return list(filter(None, by_stem.values()))[:REMARKS]
 
 
 class Remarks:
     """From a sample of reviews. `polarity` turns a model's scores into one from bad to good."""
 
     def __init__(self, reading: Reading, polarity: Floats) -> None:
-        self._reading, self._nouns, self._polarity = reading, Nouns(reading.tokens), polarity
+        self._reading, self._polarity = reading, polarity
         tokens = reading.tokens
+        self._nouns, self._text = Nouns(tokens), tokens.texts.data.decode()
+        self._starts, self._ends = tokens.spans()
         lengths = np.diff(tokens.offsets).take(reading.row_of)
         self._values = (polarity @ reading.parts) * np.sqrt(lengths)  # as in a review of one word
-        self._text, (self._starts, self._ends) = tokens.texts.data.decode(), tokens.spans()
-        self._first, self._last = self._extents()
 
+    @cached_property
     def _extents(self) -> tuple[Ints, Ints]:
-        """Each word with what belongs to it: a negator, `too`, or the other side of a hyphen."""
+        """Where each word starts and ends in the text, with what belongs to it: a negator, `too`,
+        or the other side of a hyphen."""
         nouns, tokens = self._nouns, self._reading.tokens
-        own, negators = np.arange(len(tokens)), tokens.negators()
-        first = own - np.roll(nouns.among(nouns.lists.excess), 1)
-        last = own.copy()
+        last, negators = np.arange(len(tokens)), tokens.negators()
+        first = last - np.roll(nouns.among(nouns.lists.excess), 1)
         touches = self._starts == np.roll(self._ends, 1)
-        if nouns.lists.nouns:  # a token is a character, and most words have two
-            force = np.where(nouns.is_content, np.abs(self._values), 0)
-            joins_next = np.roll(force * touches, -1) > np.roll(force, 1) * touches
-            first = own - (~joins_next & touches & np.roll(nouns.is_content, 1))
-            last = own + joins_next
         hyphens = nouns.among("-") & touches & np.roll(touches & tokens.is_word(), -1)
         first[np.roll(hyphens, 1)] -= 2
         last[np.roll(hyphens, -1)] += 2
-        return np.minimum(first, negators), np.maximum(last, negators)
+        return self._starts[np.minimum(first, negators)], self._ends[np.maximum(last, negators)]
 
-    def _telling(self) -> Bools:
-        """Words that describe: strong ones that are no verdict, and no noun unless negated."""
+    @cached_property
+    def _telling(self) -> Floats:
+        """The values of words that describe: strong ones that are no verdict, and no noun unless
+        negated. Other words have 0."""
         nouns, strength = self._nouns, np.abs(self._values)
         fillers = [form for word in nouns.lists.fillers for form in plurals(word)]
         is_negated = nouns.tokens.negators() != np.arange(len(strength))
         telling: Bools = nouns.is_content & ~nouns.among(fillers) & (is_negated | ~nouns.is_noun)
         if telling.any():
             telling &= strength >= np.quantile(strength[telling], WEAK_SHARE)
-        return telling
+        return np.where(telling, self._values, 0)
 
-    def _commonest(self, places: Ints, name: str) -> list[str]:
-        least = 2 + len(places) // 200
-        places = places[places >= 0]
-        spans = zip(self._starts[self._first[places]], self._ends[self._last[places]], strict=True)
-        counts = Counter(lower(self._text[start:end]).replace("’", "'") for start, end in spans)
-        by_stem: dict[str, str] = {name.lower()[:STEM]: ""}  # the name says nothing of itself
-        for words, count in counts.most_common():
-            if count >= least and _REMARK.fullmatch(words):
-                by_stem.setdefault(words.split()[-1][:STEM], words)
-        return list(filter(None, by_stem.values()))[:REMARKS]
+    def _strongest_words(self, mentions: Matches, sign: int) -> list[str]:
+        """The word near each mention that pushes hardest toward this sign, if any does."""
+        phrase, steps = self._reading.windows.unit("phrase", mentions), np.arange(REACH)
+        before, after = mentions.starts[:, None] - 1 - steps, mentions.ends[:, None] - 1 + steps
+        places = np.hstack([before, after])
+        inside = (places >= phrase.starts[:, None]) & (places < phrase.ends[:, None])
+        forces = np.where(inside, sign * self._telling.take(places, mode="clip"), 0)
+        best = places[np.arange(len(places)), forces.argmax(axis=1)][forces.max(axis=1) > 0]
+        spans = zip(*(edges.take(best).tolist() for edges in self._extents), strict=True)
+        return [lower(self._text[start:end]).replace("’", "'") for start, end in spans]
+
+    def _following_words(self, mentions: Matches, sign: int) -> list[str]:
+        """Where a token is one character, the language's pattern finds the word after a mention."""
+        pattern, remarks = re.compile(self._nouns.lists.remark), []
+        for end in mentions.ends.tolist():
+            match = pattern.match(self._text, self._ends[end - 1])
+            if (
+                match
+                and sign * self._values[end : self._starts.searchsorted(match.end())].sum() > 0
+            ):
+                remarks.append(match[1])
+        return [remark for remark in remarks if remark not in self._nouns.lists.grammar]
 
     def about(self, topics: tuple[Topic, ...]) -> list[dict[str, list[str]]]:
         """For each topic, the commonest remarks of its negative and of its positive mentions."""
@@ -87,15 +96,12 @@ class Remarks:
         finder = topic_finder(topics, reading.tokens.rules)
         mentions = finder.find(reading.tokens)
         owners = finder.owners.take(mentions.numbers)
-        scores = reading.linear(reading.x)[reading.row_of.take(mentions.starts)]
-        feeling = self._polarity @ (scores.T + reading.shifts(mentions))
-        telling = self._telling()
-        remarks: list[dict[str, list[str]]] = [{} for _ in topics]
-        for tone, sign in ((NEGATIVE, -1), (POSITIVE, 1)):
-            force = sign * self._values * telling
-            places = _strongest_words(reading, mentions, force)
-            for number, (topic, found) in enumerate(zip(topics, remarks, strict=True)):
-                own = ((owners == number) & (sign * feeling > 0)).nonzero()[0]
-                some = places[own[:: 1 + len(own) // MOST_MENTIONS]]
-                found[tone] = self._commonest(some, topic.name)
-        return remarks
+        feeling = self._polarity @ reading.scores(mentions)
+        find = self._following_words if self._nouns.lists.remark else self._strongest_words
+
+        def side(number: int, sign: int) -> list[str]:
+            own = ((owners == number) & (sign * feeling > 0)).nonzero()[0]
+            some = mentions.select(own[:: 1 + len(own) // MOST_MENTIONS])
+            return _commonest(find(some, sign), topics[number].name)
+
+        return [{NEGATIVE: side(n, -1), POSITIVE: side(n, 1)} for n in range(len(topics))]
