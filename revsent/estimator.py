@@ -51,7 +51,7 @@ class SentimentClassifier:
     epochs: int | None = None
     validation: float | None = None
     seed: int = 0
-    max_ngram: int = 3
+    max_ngram: int | None = None
     max_terms: int | None = None
     jobs: int | None = None
 

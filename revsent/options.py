@@ -119,7 +119,7 @@ class Training:
     balance: bool = False
     validation: float | None = None
     seed: int = 0
-    max_ngram: int = 3  # tokens in a term
+    max_ngram: int | None = None  # tokens in a term
     max_terms: int | None = None  # that the default fit keeps
     pace: float = 1  # scales the default fit's steps; short ones carry over better to other sources
 
@@ -127,7 +127,7 @@ class Training:
         for name in ("epochs", "seed", "max_ngram", "max_terms"):
             if not isinstance(getattr(self, name), int | None):
                 raise RevsentError(f"{option(name)} must be a whole number.")
-        for name in ("strength", "learning_rate", "validation"):
+        for name in ("strength", "learning_rate", "validation", "pace"):
             if not isinstance(getattr(self, name), int | float | None):
                 raise RevsentError(f"{option(name)} must be a number.")
         rate, strength, share = self.learning_rate, self.strength, self.validation
@@ -144,7 +144,8 @@ class Training:
                 self.solver == Solver.GD or (rate is None and self.epochs is None)
             ),
             f"{option('validation')} must be at least 0 and below 1": 0 <= (share or 0) < 1,
-            f"{option('max_ngram')} must be 2 or 3": self.max_ngram in (2, 3),
+            f"{option('max_ngram')} must be 2 or 3": self.max_ngram in (None, 2, 3),
+            f"{option('pace')} must be a number above 0": 0 < self.pace < inf,
             f"{option('max_terms')} must be 1 or more": self.max_terms is None
             or self.max_terms > 0,
         }

@@ -1,10 +1,19 @@
 import sys
-from contextlib import nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated
 
 from revsent.cli import shared
 from revsent.cli.shared import DEFAULT_MODEL, Run, Source, option
 from revsent.options import DEFAULT_ENCODER, Classes, Penalty, Solver
+
+
+def _progress(run: Run) -> AbstractContextManager[Callable[..., None]]:
+    if run.quiet or not sys.stderr.isatty():
+        return nullcontext(lambda *_: None)
+    from revsent.report.models import progress_bar
+
+    return progress_bar()
 
 
 def command(
@@ -65,10 +74,7 @@ def command(
     earlier = api.load_start(start)
     kept = api.kept_classes(earlier, classes)
     reviews = run.read_labelled(source.open(sources), source, source.labelling(classes), kept)
-    from revsent.report.models import progress_bar, show_training
-
-    watched = sys.stderr.isatty() and not run.quiet
-    with progress_bar() if watched else nullcontext(lambda *_: None) as progress:
+    with _progress(run) as progress:
         model = api.train(
             reviews,
             start=earlier or start,
@@ -89,4 +95,6 @@ def command(
         )
     api.save(model, output)
     if not run.quiet:
+        from revsent.report.models import show_training
+
         show_training(model, output)

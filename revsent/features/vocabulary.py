@@ -48,7 +48,8 @@ def _count(ids: Ints, size: int) -> Ints:
 
 def _in_one_review(corpus: Corpus, suspects: Bools) -> Bools:
     """Which of these words only one review uses, however many copies of it there are."""
-    places = suspects[corpus.ids].nonzero()[0]
+    pieces = np.array_split(corpus.ids, len(corpus.ids) // BATCH_TOKENS + 1)  # as in `_count`
+    places = np.concatenate([suspects.take(ids) for ids in pieces]).nonzero()[0]
     words = corpus.ids.take(places)
     reviews = corpus.fingerprints.take(corpus.offsets.searchsorted(places, "right") - 1)
     one_user = np.zeros(len(suspects), np.uint64)
@@ -99,7 +100,9 @@ class Vocabulary:
 
         `min_uses` has an entry for words, then one of at least 2 for each size of phrase.
         """
-        self._corpus, self._jobs = corpus, jobs
+        self._jobs = jobs
+        self._stem_bytes = corpus.rules.stem_bytes
+        self._mean_length = len(corpus.ids) / len(corpus)
         self._grammar = grammar_of(corpus.rules)
         self._words = list(self._grammar.words)
         self._ids_by_key = {key: n for n, key in enumerate(self._grammar.keys.tolist())}
@@ -124,7 +127,7 @@ class Vocabulary:
 
         self._word_ids = self._look_up(corpus.keys)
         self._stem_ids = None if stem_keys is None else self._look_up(stem_keys)
-        found += self._phrases(found[0].codes, min_uses, most)
+        found += self._phrases(corpus, found[0].codes, min_uses, most)
         self.kinds = np.concatenate([np.full(len(each.uses), each.kind) for each in found])
         self.uses = np.concatenate([each.uses for each in found])
         self._codes = np.concatenate([each.codes for each in found])
@@ -144,7 +147,7 @@ class Vocabulary:
         self, kind: int, words: Words, uses: Ints, usable: Bools, min_uses: int, most: int
     ) -> _Terms:
         """A stem must mostly stand for usable words, or it would bring back those left out."""
-        size = self._corpus.rules.stem_bytes
+        size = self._stem_bytes
         keys, sizes, initials = words.stem_keys(size), words.stem_sizes(size), words.initials()
         uses = uses * ((np.diff(words.edges) > size) & (initials >= ord("a")) & (initials < 0xE0))
         example = first_uses(keys)
@@ -154,9 +157,11 @@ class Vocabulary:
         ids = self._number(keys[chosen], words.spelled(chosen, sizes[chosen]))
         return _Terms(kind, ids, good[chosen])
 
-    def _phrases(self, members: Keys, min_uses: Sequence[int], most: int) -> list[_Terms]:
+    def _phrases(
+        self, corpus: Corpus, members: Keys, min_uses: Sequence[int], most: int
+    ) -> list[_Terms]:
         """Sorting the code of the phrase at every token brings each one's uses together."""
-        corpus, longest = self._corpus, len(min_uses)
+        longest = len(min_uses)
         codes = np.empty(len(corpus.ids), np.uint64)
 
         def encode(start: int) -> None:
@@ -186,20 +191,20 @@ class Vocabulary:
 
     def trust(self) -> Floats:
         """How much say each term has. In short texts, phrases mostly repeat their words."""
-        length = len(self._corpus.ids) / len(self._corpus)
-        return np.asarray(min((length / 300) ** 0.4, 0.9) ** (self.sizes - 1.0))
+        return np.asarray(min((self._mean_length / 300) ** 0.4, 0.9) ** (self.sizes - 1.0))
 
-    def matrix(self, rows: Ints) -> Matrix:
+    def matrix(self, corpus: Corpus, rows: Ints) -> Matrix:
         """x for these texts of the corpus, in this order."""
 
         def transform(batch: slice) -> Matrix:
-            words = self._corpus.ids_of(rows[batch])
+            words = corpus.ids_of(rows[batch])
             clauses = Clauses(self._word_ids.take(words, mode="wrap"), self._grammar)
             stems = None if self._stem_ids is None else self._stem_ids.take(words)
             return self.index.transform(clauses, stems).without_zeros()
 
-        offsets = offsets_of(np.diff(self._corpus.offsets)[rows])
-        return Matrix.vstack(ordered_map(transform, batches(offsets, BATCH_TOKENS), self._jobs))
+        offsets = offsets_of(np.diff(corpus.offsets)[rows])
+        blocks = ordered_map(transform, batches(offsets, BATCH_TOKENS), self._jobs)
+        return Matrix.vstack(blocks, int(offsets[-1]) * self.index.slots)
 
     def strongest(self, weights: Floats, most: int) -> Ints:
         """The columns that would be missed most: those that are heavy and often used."""

@@ -75,6 +75,12 @@ class Problem:
     y: Floats  # (n_reviews, k); values between 0 and 1 are soft labels
     sample_weight: Floats  # (n_reviews,): each review's weight in the mean; 0 leaves it out
     offset: Floats  # (n_reviews, k): the scores of a model to start from, or zeros
+    transposed: Matrix | None = None  # xᵀ, if it has been made
+
+    def for_many_steps(self) -> Self:
+        """With each cell of x once, and xᵀ sorted, a gradient takes a third less time."""
+        x = self.x.canonical()
+        return replace(self, x=x, transposed=x.transpose())
 
     def without(self, held_out: Bools) -> Self:
         return replace(self, sample_weight=self.sample_weight * ~held_out)
@@ -92,7 +98,8 @@ class Problem:
     def loss(self, model: Linear) -> tuple[float, Linear]:
         """The mean cross-entropy, and its gradient: (ŷ - y) x for w, and ŷ - y for b."""
         loss, errors = mean_loss(model(self.x) + self.offset, self.y, self.sample_weight)
-        return loss, Linear(self.x.T @ errors, errors.sum(axis=0))
+        transposed = self.transposed or self.x.T
+        return loss, Linear(transposed @ errors, errors.sum(axis=0))
 
 
 def mean_loss(z: Floats, y: Floats, sample_weight: Floats) -> tuple[float, Floats]:

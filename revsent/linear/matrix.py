@@ -51,24 +51,27 @@ class Matrix:
         return cls(data, indices, indptr, width, np.ones(len(starts)))
 
     @classmethod
-    def vstack(cls, blocks: Iterable[Matrix]) -> Matrix:
+    def vstack(cls, blocks: Iterable[Matrix], most_entries: int | None = None) -> Matrix:
         """One block below another. They share a width and a type of data.
 
-        Byte arrays grow in place, so blocks that are made one at a time are never all held twice.
+        Given a bound on their entries, blocks that are made one at a time are never all held at
+        once. Room that is not filled costs nothing.
         """
-        data, indices, lengths, scales = bytearray(), bytearray(), [], []
-        for block in blocks:
-            data += np.ascontiguousarray(block.data).data
-            indices += np.ascontiguousarray(block.indices, np.int32).data
+        if most_entries is None:
+            blocks = list(blocks)
+            most_entries = sum(len(block.data) for block in blocks)
+        filled, lengths, scales = 0, [], []
+        for number, block in enumerate(blocks):
+            if number == 0:
+                data = np.empty(most_entries, block.data.dtype)
+                indices = np.empty(most_entries, np.int32)
+            room = slice(filled, filled + len(block.data))
+            data[room], indices[room] = block.data, block.indices
+            filled = room.stop
             lengths.append(block.lengths)
             scales.append(block.scale)
-        return cls(
-            np.frombuffer(data, block.data.dtype),
-            np.frombuffer(indices, np.int32),
-            offsets_of(np.concatenate(lengths)),
-            block.width,
-            np.concatenate(scales),
-        )
+        indptr = offsets_of(np.concatenate(lengths))
+        return cls(data[:filled], indices[:filled], indptr, block.width, np.concatenate(scales))
 
     def __len__(self) -> int:
         return len(self.scale)
@@ -147,11 +150,29 @@ class Matrix:
 
     def canonical(self) -> Matrix:
         """The same matrix with each cell that is not zero once, in order, and a scale of 1."""
+        return Matrix.vstack((x._canonical() for _, x in self.chunks()), len(self.data))
+
+    def _canonical(self) -> Matrix:
         x = self.without_zeros()
         cells, inverse = np.unique(x.row_numbers() * x.width + x.indices, return_inverse=True)
         data = np.bincount(inverse, x.values()).astype(float)
         indptr = cells.searchsorted(np.arange(len(x) + 1) * x.width)
         return Matrix(data, cells % x.width, indptr, x.width, np.ones(len(x))).without_zeros()
+
+    def transpose(self) -> Matrix:
+        """xᵀ as a matrix of its own. It takes a sort, and then multiplies quicker than `T`."""
+        # Sorting each entry's number along with its column is much quicker than argsort.
+        order = self.indices.astype(np.int64)
+        order <<= 32
+        order += np.arange(len(order), dtype=np.uint32)
+        order.sort()
+        indptr = order.searchsorted(np.arange(self.width + 1) << 32)
+        order &= 0xFFFF_FFFF
+        rows = np.arange(len(self), dtype=np.int32).repeat(self.lengths).take(order)
+        data = self.data.take(order).astype(float, copy=False)
+        del order
+        data *= self.scale[rows]
+        return Matrix(data, rows, indptr, len(self), np.ones(self.width))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.asarray(self.toarray(), dtype)

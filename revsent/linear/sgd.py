@@ -15,22 +15,23 @@ BATCH_ROWS = 128
 MIN_BATCHES = 48  # with few rows, smaller batches give enough steps
 
 
-def _damped(row_weights: Floats, x: Matrix, step_sizes: Floats) -> Floats:
-    """The rows' weights, lowered so that no row's own step overshoots (implicit SGD).
-
-    A step moves the row's own z by reach · (y - ŷ), where reach = weight · Σ step size · x². Taking
-    the error after the step, not before it, divides the step by 1 + reach · ŷ(1 - ŷ).
-    """
-    reach = row_weights * np.concatenate([chunk.squared() @ step_sizes for _, chunk in x.chunks()])
-    return row_weights / (1 + SLOPE * reach)  # type: ignore[no-any-return]
+def row_reach(x: Matrix, step_sizes: Floats) -> Floats:
+    """Σ step size · x² for each row: how far a step of 1 on that row moves its own z."""
+    single = step_sizes.astype(np.float32)
+    return np.concatenate([chunk.squared() @ single for _, chunk in x.chunks()])
 
 
-def sgd_epoch(problem: Problem, statistics: TermStatistics, rate: float, model: Linear) -> Linear:
+def sgd_epoch(
+    problem: Problem, statistics: TermStatistics, reach: Floats, rate: float, model: Linear
+) -> Linear:
     """One pass over the rows from `model`, in which the rate α falls in a line to zero.
 
     For each batch, the textbook step with two preconditioners: w ← w - α D xᵀ(ŷ - y) S, where D is
     the terms' step sizes and S the classes' similarity. There is no penalty: stopping early keeps
     the weights small, as L2 does, so each further pass is less regularised.
+
+    Taking a row's error after its step, not before (implicit SGD), divides the step by
+    1 + α · reach · ŷ(1 - ŷ). That keeps a heavy row, or one of rare terms, from overshooting.
     """
     x, y = problem.x, problem.y
     size = int(np.clip(len(x) // MIN_BATCHES, 1, BATCH_ROWS))
@@ -38,7 +39,7 @@ def sgd_epoch(problem: Problem, statistics: TermStatistics, rate: float, model: 
     weights, bias = model.weights.astype(np.float32, order="F"), model.bias
     step_sizes = statistics.step_sizes.astype(np.float32)
     decayed = problem.sample_weight * np.linspace(1, 0, len(x), endpoint=False)
-    row_weights = _damped(decayed, x, rate * step_sizes)
+    row_weights = decayed / (1 + SLOPE * rate * decayed * reach)
     for first in range(0, len(x), size):
         rows = slice(first, first + size)
         batch = x[rows].astype(np.float32)

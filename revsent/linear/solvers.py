@@ -10,6 +10,8 @@ from revsent.linear.logistic import Linear, Problem
 
 OnStep = Callable[[float], None]  # is told the loss
 
+SLOPE = 0.005  # ŷ(1 - ŷ) near the optimum, where most training rows are fitted well
+
 
 def gradient_descent(
     problem: Problem, l1: float, l2: float, rate: float, epochs: int, on_step: OnStep
@@ -72,10 +74,10 @@ def fit_lbfgs(
             slope[-k:] = 0
         return loss + l2 * dot(point[:-k], point[:-k]), slope
 
-    # The curvature along each weight: the mean of ŷ(1 - ŷ) x², with 0.1 for ŷ(1 - ŷ).
+    # The curvature along each weight: the mean of ŷ(1 - ŷ) x², with SLOPE for ŷ(1 - ŷ).
     share = problem.sample_weight[:, None] / problem.sample_weight.sum()
-    squares = (problem.x.squared().T @ (0.1 * share)).repeat(k, axis=1)
-    curvature = pack(Linear(squares + 2 * l2 + 1e-12, np.full(k, 0.1)))
+    squares = (problem.x.squared().T @ (SLOPE * share)).repeat(k, axis=1)
+    curvature = pack(Linear(squares + 2 * l2 + 1e-12, np.full(k, SLOPE)))
     lasso = pack(Linear(np.full_like(squares, l1), np.zeros(k))) if l1 else None
     first = pack(start or problem.zeros())
     return unpack(minimise(objective, first, curvature, lasso, tolerance, on_step))

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from revsent.arrays import Bools
+from revsent.arrays import Bools, Floats
 from revsent.linear.logistic import Linear, Problem
 from revsent.linear.matrix import Matrix
 from revsent.linear.naive_bayes import TermStatistics, term_statistics
-from revsent.linear.sgd import sgd_epoch
+from revsent.linear.sgd import row_reach, sgd_epoch
 from revsent.linear.solvers import fit_lbfgs
 from revsent.linear.stacking import Prior, fit_stack
 from revsent.training.dataset import Dataset
@@ -35,6 +35,7 @@ class BaseModel:
 @dataclass(frozen=True)
 class FirstEpoch:
     statistics: TermStatistics
+    reach: Floats
     linear: Linear
 
 
@@ -56,17 +57,18 @@ def first_epoch(data: Dataset, held_out: Bools) -> FirstEpoch:
     row_weights = data.sample_weight * data.variety * np.sqrt(data.lengths) * ~held_out
     statistics = term_statistics(problem.x.T @ (data.y * row_weights[:, None]), data.term_scale)
     baseline = replace(problem.zeros(), bias=problem.base_rate())
-    return FirstEpoch(
-        statistics, sgd_epoch(problem, statistics, FIRST_RATE * _pace(data), baseline)
-    )
+    reach = row_reach(problem.x, statistics.step_sizes)
+    linear = sgd_epoch(problem, statistics, reach, FIRST_RATE * _pace(data), baseline)
+    return FirstEpoch(statistics, reach, linear)
 
 
-def _fit_residual(problem: Problem, statistics: TermStatistics, start: Start) -> Linear:
+def _fit_residual(problem: Problem, first: FirstEpoch, start: Start) -> Linear:
     """What is left to learn, once the starting model's scores are calibrated to these rows."""
     scores, unseen = start.scores[None], problem.sample_weight * ~start.seen
     calibrated = fit_stack(scores, problem.y, unseen, Prior(np.ones(1), problem.base_rate()))
     offset = calibrated(scores)
-    return sgd_epoch(replace(problem, offset=offset), statistics, RESIDUAL_RATE, problem.zeros())
+    given = replace(problem, offset=offset)
+    return sgd_epoch(given, first.statistics, first.reach, RESIDUAL_RATE, problem.zeros())
 
 
 def _fit_dense(problem: Problem) -> Linear:
@@ -94,10 +96,12 @@ def fit_base_models(
         statistics = first.statistics
         yield BaseModel("naive Bayes", 0.3, replace(empty, weights=statistics.weights))
         yield BaseModel("one pass", 0.2, first.linear)
-        second = sgd_epoch(problem, statistics, SECOND_RATE * _pace(data), first.linear)
+        second = sgd_epoch(
+            problem, statistics, first.reach, SECOND_RATE * _pace(data), first.linear
+        )
         yield BaseModel("two passes", 0.7, second)
         if start:
-            yield BaseModel(RESIDUAL, 0.5, _fit_residual(problem, statistics, start))
+            yield BaseModel(RESIDUAL, 0.5, _fit_residual(problem, first, start))
     for block in range(1 if data.vocabulary else 0, len(data.blocks)):
         linear = _fit_dense(data.problem(data.blocks[block]).without(held_out))
         yield BaseModel(f"block {block}", 0.5 if block else 1.0, linear, block)

@@ -10,7 +10,7 @@ from revsent.arrays import Bools, Ints, Keys, ranges, run_starts, scramble
 from revsent.text.corpus import Corpus
 
 SHINGLE_TOKENS = 4
-HEAD_TOKENS = 32  # only the start of a text is read, which is what a cut leaves
+HEAD_TOKENS = 24  # only the start of a text is read, which is what a cut leaves
 ENOUGH_SHARED = 5  # shingles, however long the text
 MAX_COPIES = 40  # a shingle in more texts is a template or a turn of phrase
 

@@ -24,6 +24,7 @@ from revsent.training.split import make_folds, shuffle
 Progress = Callable[[str, float | None, float | None], None]
 
 MOST_WEIGHTS = 800_000  # of each kind of term, over all classes
+MOST_TOKENS_FOR_TRIPLES = 5_000_000  # on IMDB they add 0.2 of a point, and a fifth to the time
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class Fitted:
     notes: dict[str, Any]  # for the model file
 
 
-def min_counts(tokens: int) -> tuple[int, int, int]:
+def min_counts(tokens: int) -> tuple[int, ...]:
     """How often a word, a pair and a triple must occur. In a small corpus every word counts."""
     if tokens < 300_000:
         return 1, 2, 3
@@ -161,14 +162,15 @@ def prepare(
     term_scale: Floats = np.ones(0)
     if spec.ngrams:
         progress("Choosing the vocabulary", None, None)
-        least = min_counts(len(corpus.ids))[: options.max_ngram]
+        longest = options.max_ngram or (3 if len(corpus.ids) < MOST_TOKENS_FOR_TRIPLES else 2)
+        least = min_counts(len(corpus.ids))[:longest]
         most = MOST_WEIGHTS // y.shape[1]
         vocabulary = Vocabulary(corpus, least, most, jobs, spec.allowed, spec.known)
         if not len(vocabulary.uses):
             raise RevsentError(
                 f"The reviews hold no words. Is it the wrong column? Pass {option('text_column')}."
             )
-        blocks.insert(0, vocabulary.matrix(order))
+        blocks.insert(0, vocabulary.matrix(corpus, order))
         term_scale = vocabulary.trust()
         if rows.groups is not None:
             term_scale *= np.sqrt(group_spread(blocks[0], rows.groups[order]))

@@ -116,7 +116,7 @@ def _by_descent(
 def fit_textbook(
     data: Dataset, start: Start | None, options: Training, jobs: int | None, progress: Progress
 ) -> Fitted:
-    problem = data.problem(Matrix.hstack(data.blocks))
+    problem = data.problem(Matrix.hstack(data.blocks)).for_many_steps()
     if start:
         problem = replace(problem, offset=start.scores)
     validation = _Validation(problem, data.folds, progress)

@@ -55,7 +55,8 @@ def test_training_and_scoring_see_the_same_matrix(language, data):
     learned, names = learn(texts, rules)
     ngrams = Ngrams(names, rules)
     x = ngrams.transform(ngrams.tokenize(Texts.of(texts)))
-    assert x.toarray().tolist() == learned.matrix(np.arange(len(texts))).toarray().tolist()
+    corpus = Corpus.of(Texts.of(texts), rules)
+    assert x.toarray().tolist() == learned.matrix(corpus, np.arange(len(texts))).toarray().tolist()
 
 
 def test_a_stem_is_a_term_of_its_own():

@@ -28,6 +28,8 @@ def test_products_agree_with_scipy(seed, dtype, chunk, k):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(matrix, "CHUNK_ENTRIES", chunk)
         assert x @ weights == pytest.approx(plain @ weights)
+        assert x.transpose() @ errors == pytest.approx(plain.T @ errors)
+        assert x.canonical().toarray() == pytest.approx(plain)
         assert x.T @ errors == pytest.approx(plain.T @ errors)
 
 

@@ -37,12 +37,11 @@ def test_log_count_ratios_are_naive_bayes_weights():
 
 def test_one_batch_of_sgd_is_the_textbook_step_times_the_step_sizes(monkeypatch):
     monkeypatch.setattr(sgd, "MIN_BATCHES", 1)
-    monkeypatch.setattr(sgd, "SLOPE", 0)
     random = np.random.default_rng(0)
     x, y = Matrix.from_dense(random.normal(size=(20, 4))), random.random((20, 1))
     problem, steps = Problem(x, y, np.ones(20), np.zeros((20, 1))), random.random(4)
     statistics = naive_bayes.TermStatistics(np.zeros((4, 1)), steps, np.ones((1, 1)))
-    ours = sgd.sgd_epoch(problem, statistics, 0.1, problem.zeros())
+    ours = sgd.sgd_epoch(problem, statistics, np.zeros(20), 0.1, problem.zeros())
     decay = np.linspace(1, 0, 20, endpoint=False)
     decayed = Problem(x, y, decay, problem.offset)
     textbook = solvers.gradient_descent(decayed, 0, 0, 0.1 * decay.sum(), 1, lambda _: None)

@@ -33,7 +33,9 @@ def _given_delimiter(given: str) -> str:
 
 
 def _first_rows(lines: list[str], delimiter: str) -> list[list[str]]:
-    rows = Dialect(delimiter).parse(lines[:SAMPLED_LINES], is_last=True).rows
+    is_long = sum(map(len, lines[: SAMPLED_LINES // 5])) > 100 * SAMPLED_LINES  # and slow to mend
+    sample = lines[: SAMPLED_LINES // 5 if is_long else SAMPLED_LINES]
+    rows = Dialect(delimiter).parse(sample, is_last=True).rows
     return [row for row in rows if row]
 
 
