@@ -36,7 +36,7 @@ STRENGTH = 10_000
 # What a word, a pair and a triple cost, if nothing says that they are common. The values were
 # chosen on six training sets.
 LEAST_COST = {1: 1e-2, 2: 1e-3, 3: 1e-5}
-SHORT_ROW = 70  # tokens
+SHORT_ROW = 7  # tokens
 LESSON_COST = 2e-8  # of a new word that is a row by itself
 SURE = 0.67  # the chance that each row's label must reach
 ROUNDS = 20  # in each, the rows that fall short weigh twice as much
@@ -55,11 +55,11 @@ def are_corrections(model: Model, rows: Rows, spec: FeatureSpec) -> bool:
 
 
 def _costs(terms: list[str], x: Matrix, lengths: Ints, vocabulary: Ngrams) -> Floats:
-    """The cost of each column of x. A word's share of all tokens is guessed by its share of the
-    words in the model's terms, and a phrase's as if each word made the next ten times as likely.
+    """The cost of each column of x, whose rows have these lengths in tokens.
 
-    A word that the model lacks may still be common, if it gives no opinion. But if it is in most
-    rows, and they are short and hold few other such words, it is what they are meant to teach.
+    A word's share of all tokens is guessed by its share of the words in the model's terms, and a
+    phrase's as if each word made the next ten times as likely. A term that several of the rows
+    hold is common in reviews like them.
     """
     uses = Counter(" ".join(vocabulary.names).split())
     total = uses.total()
@@ -68,14 +68,18 @@ def _costs(terms: list[str], x: Matrix, lengths: Ints, vocabulary: Ngrams) -> Fl
         words = term.removeprefix(NEGATED).removesuffix(f" {GAP}").split()
         return LEAST_COST[len(words)] + prod(10 * uses[word] / total for word in words) / 10
 
-    costs = np.array(list(map(cost, terms)))
-    is_new = np.array([" " not in term and term not in uses for term in terms])
     n_rows = np.bincount(x.indices)
-    holds = replace(x, data=np.ones(len(x.data)))
-    other_tokens = holds.T @ (lengths - 2.0) / n_rows  # a mean over the rows that hold the term
-    new_words = holds.T @ (holds @ is_new.astype(float)) / n_rows
+    costs = np.array(list(map(cost, terms))) * n_rows**3
+
+    # A word that the model lacks may still be common, if it gives no opinion. But if it is in most
+    # rows, and they are short and hold few other such words, it is what they are meant to teach.
+    is_new = np.array([" " not in term and term not in uses and term[0] != "<" for term in terms])
+    presence = replace(x, data=np.ones(len(x.data)))
+    other_tokens = presence.T @ (lengths - 1.0) / n_rows  # a mean over the rows that hold the term
+    new_words = presence.T @ (presence @ is_new.astype(float)) / n_rows
     doubt = (other_tokens / SHORT_ROW) ** 3 * (new_words * len(x) / n_rows) ** 2
-    return np.where(is_new, np.minimum(costs, LESSON_COST + LEAST_COST[1] * doubt), costs)
+    is_lesson = is_new & (other_tokens <= SHORT_ROW)
+    return np.where(is_lesson, np.minimum(costs, LESSON_COST + LEAST_COST[3] * doubt), costs)
 
 
 def _with_terms_of(model: Model, texts: Texts, spec: FeatureSpec) -> Model:
@@ -119,7 +123,7 @@ def correct(model: Model, rows: Rows, spec: FeatureSpec) -> tuple[Model, Bools]:
     columns, indices = np.unique(x.indices, return_inverse=True)
     x = replace(x, indices=indices, width=len(columns))
     terms = np.array(extended.features.names, object)[columns].tolist()
-    scale = _costs(terms, x, np.diff(tokens.offsets), model.features.ngrams) ** -0.5
+    scale = _costs(terms, x, np.diff(tokens.offsets) - 1, model.features.ngrams) ** -0.5
     x = replace(x, data=x.data * scale[indices])  # so that every column costs the same
     y = targets(labels, len(model.classes))
     change, holds = _least_change(
