@@ -5,33 +5,28 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from revsent.builtin import Multilingual, main_language, model_for, public_words
-from revsent.classes import POLARITIES
-from revsent.errors import RevsentError, listed, option
-from revsent.features import DenseSet, Features
-from revsent.features.counts import Counts
+from revsent.builtin import Multilingual, model_for
+from revsent.errors import RevsentError, option
+from revsent.features import Features
+from revsent.fitting import PathLike, Start, fitter, kept_classes, make_counts, several
 from revsent.io.model_file import read_model, write_model
 from revsent.linear.matrix import Matrix
 from revsent.model import Model, Rule
-from revsent.options import BUILTIN, DEFAULT_ENCODER, FEATURE_SETS, SCRATCH, Labelling, Training
+from revsent.options import BUILTIN, SCRATCH, Labelling
 from revsent.reviews import Places, Reviews
 from revsent.text.rules import rules_for
-from revsent.texts import Texts, as_strings, as_texts
+from revsent.texts import as_strings, as_texts
 
 if TYPE_CHECKING:
     from revsent.analysis.compare import Comparison
     from revsent.analysis.evaluate import Evaluation
     from revsent.analysis.explain import Explanation
     from revsent.analysis.summary import Summary
-    from revsent.training.dataset import Progress
-    from revsent.training.start import Origin
 
-PathLike = str | os.PathLike[str]
 Column = str | Iterable[Any]  # a list, an iterator, an array, or a pandas, Polars or Arrow column
 
 
@@ -61,13 +56,8 @@ def save(model: Model, path: PathLike) -> None:
     write_model(model, os.fspath(path))
 
 
-def _several(value: Any) -> list[Any]:
-    many = isinstance(value, Iterable) and not isinstance(value, str | bytes)
-    return list(value) if many else [] if value is None else [value]
-
-
 def _labelling(classes: str, positive: Any, negative: Any, scale: str | None) -> Labelling:
-    sides = as_strings(_several(positive), "positive"), as_strings(_several(negative), "negative")
+    sides = as_strings(several(positive), "positive"), as_strings(several(negative), "negative")
     return Labelling(classes, tuple(sides[0]), tuple(sides[1]), scale)
 
 
@@ -93,111 +83,10 @@ def labelled(
     return label_reviews(column, written, places, labelling, name, classes)
 
 
-def make_counts(
-    lexicon: PathLike | Sequence[PathLike] = (), min_word_length: int | None = None
-) -> Counts:
-    from revsent.io.read.lexicons import read_lexicon
-
-    return Counts(
-        *read_lexicon(list(map(os.fspath, _several(lexicon)))),
-        min_word_length or 1,
-        longest_match=True,
-    )
-
-
-def _feature_kinds(features: str | Sequence[str] | None, start: Model | None) -> set[str]:
-    usual = [each.kind for each in start.features.sets] if start else ["ngrams"]
-    kinds = set(map(str.strip, ",".join(_several(features) or usual).lower().split(",")))
-    if unknown := kinds - set(FEATURE_SETS):
-        raise RevsentError(
-            f"{option('features')}: {listed(sorted(unknown))} is not one of "
-            f"{', '.join(FEATURE_SETS)}."
-        )
-    return kinds
-
-
-def _fit_in_language(texts: Texts, *labels: Any, origin: Origin | None, **keywords: Any) -> Model:
-    """`training.fit`, with the rules and the built-in model of most of the texts' language."""
-    from revsent.training import fit
-
-    language = main_language(texts)
-    if origin and isinstance(origin.model, Multilingual):
-        is_wanted = language or origin.required
-        origin = replace(origin, model=model_for(language or "en")) if is_wanted else None
-    rules, known = rules_for(language), partial(public_words, language)
-    return fit(texts, *labels, rules=rules, origin=origin, known=known, **keywords)
-
-
-def _dense_sets(
-    kinds: set[str],
-    start: Model | None,
-    lexicon: PathLike | Sequence[PathLike] | None,
-    min_word_length: int | None,
-    encoder: PathLike | None,
-) -> tuple[DenseSet, ...]:
-    """The dense sets asked for, and any that the starting model has."""
-    sets: dict[str, DenseSet] = {each.kind: each for each in start.features.dense} if start else {}
-    for name, value, kind in (
-        ("lexicon", lexicon, "counts"),
-        ("min_word_length", min_word_length, "counts"),
-        ("encoder", encoder, "encoder"),
-    ):
-        if value and kind in sets:
-            raise RevsentError(f"{option(name)} cannot change the starting model's {kind}.")
-        if value and kind not in kinds:
-            raise RevsentError(f"{option(name)} needs {option('features', kind)}.")
-    if "counts" in kinds - set(sets):
-        sets["counts"] = make_counts(lexicon or (), min_word_length)
-    if "encoder" in kinds - set(sets):
-        from revsent.features.encoder import Encoder
-
-        sets["encoder"] = Encoder.fetch(os.fspath(encoder or DEFAULT_ENCODER))
-    return tuple(sets[kind] for kind in FEATURE_SETS if kind in sets)
-
-
-def load_start(start: Model | PathLike | None) -> Model | None:
-    if start is None or start == SCRATCH:
-        return None
-    return start if isinstance(start, Model) else load(start)
-
-
-def kept_classes(start: Model | None, classes: str) -> tuple[str, ...] | None:
-    """A starting model's stars, or names of its own, are what new labels are read as."""
-    if start and classes == "auto" and not set(start.classes) <= set(POLARITIES):
-        return start.classes
-    return None
-
-
-def fitter(
-    *,
-    start: Model | PathLike | None = None,
-    features: str | Sequence[str] | None = None,
-    lexicon: PathLike | Sequence[PathLike] | None = None,
-    min_word_length: int | None = None,
-    encoder: PathLike | None = None,
-    jobs: int | None = None,
-    progress: Progress = lambda *_: None,
-    **options: Any,
-) -> partial[Model]:
-    """`training.fit`, given the model, word lists and encoder that these keywords name."""
-    from revsent.training.start import Origin
-
-    given = {name: np.asarray(value).item() for name, value in options.items() if value is not None}
-    training = Training(**given)
-    earlier = load_start(start)
-    origin = Origin(earlier, required=True) if earlier else None
-    kinds = _feature_kinds(features, earlier)
-    if start is None and "ngrams" in kinds and not training.by_the_book:
-        origin = Origin(load(), required=False)
-    return partial(
-        _fit_in_language,
-        options=training,
-        ngrams="ngrams" in kinds,
-        dense=_dense_sets(kinds, earlier, lexicon, min_word_length, encoder),
-        origin=origin,
-        jobs=jobs,
-        progress=progress,
-    )
+def load_start(start: Model | PathLike | None) -> Start:
+    if start is None or isinstance(start, Model):
+        return start
+    return SCRATCH if start == SCRATCH else load(start)
 
 
 def train(
@@ -216,7 +105,7 @@ def train(
     The keywords are the flags of `revsent train`, with `start` for `--from`.
     """
     earlier = load_start(start)
-    fit = fitter(start=earlier or start, **options)
+    fit = fitter(start=earlier, **options)
     labelling = _labelling(classes, positive, negative, scale)
     reviews = labelled(texts, labels, labelling, kept_classes(earlier, classes))
     return fit(reviews.texts, reviews.labels, classes=reviews.classes)
@@ -294,7 +183,7 @@ def explain(model: Model, text: str | None, *, about: str | None = None) -> Expl
 
     if len(texts := as_texts(text if isinstance(text, Iterable) else [text])) != 1:
         raise RevsentError("explain takes one review. Call it once for each.")
-    return Explainer(model, texts, Rule(), *parse_topics(_several(about))).explanations()[0]
+    return Explainer(model, texts, Rule(), *parse_topics(several(about))).explanations()[0]
 
 
 def _cells(column: Column, what: str, n_texts: int) -> tuple[str, list[str]]:
@@ -357,5 +246,5 @@ def summarize(
 
     batches = in_batches(reviews, list(groups.values()), rated, name)
     columns = Columns(list(groups), period, date_order, read_ratings)
-    with survey(model, batches, columns, parse_topics(_several(about)), rule, jobs) as surveyed:
+    with survey(model, batches, columns, parse_topics(several(about)), rule, jobs) as surveyed:
         return surveyed.summary(top)

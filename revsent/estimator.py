@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from revsent import api
 from revsent.arrays import Floats, Ints
 from revsent.errors import RevsentError, quoted
+from revsent.fitting import PathLike, fitter
 from revsent.linear.logistic import softmax
 from revsent.model import Model
 from revsent.options import Classes, Labelling
@@ -38,11 +39,11 @@ class SentimentClassifier:
     After `fit`, `model_` is an ordinary model, to save or explain.
     """
 
-    start: Model | api.PathLike | None = None
+    start: Model | PathLike | None = None
     features: str | Sequence[str] | None = None
-    lexicon: api.PathLike | Sequence[api.PathLike] | None = None
+    lexicon: PathLike | Sequence[PathLike] | None = None
     min_word_length: int | None = None
-    encoder: api.PathLike | None = None
+    encoder: PathLike | None = None
     balance: bool = False
     penalty: str | None = None
     strength: float | None = None
@@ -71,7 +72,9 @@ class SentimentClassifier:
             raise RevsentError("y must be one column, with a label for each text.")
         distinct, places = np.unique(labels, return_inverse=True)
         classes, numbers = _as_classes(distinct)
-        fit = api.fitter(**self.get_params())
+        params = self.get_params()
+        params["start"] = api.load_start(self.start)
+        fit = fitter(**params)
         self.model_ = fit(as_texts(texts), numbers[places], sample_weight, classes=classes)
         self.classes_ = distinct
         self._columns = [self.model_.classes.index(classes[number]) for number in numbers]

@@ -8,6 +8,7 @@ LAYERS = [
     "report __init__",
     "estimator",
     "api",
+    "fitting",
     "builtin",
     "io",
     "training analysis",

@@ -42,8 +42,8 @@ def command(
     run: Run,
 ) -> None:
     """Print the feature matrix x, a row a review."""
-    from revsent.api import make_counts
     from revsent.features import Features
+    from revsent.fitting import make_counts
     from revsent.io.write import matrix_output
     from revsent.io.write.delimited import DELIMITERS
     from revsent.linear.matrix import Matrix

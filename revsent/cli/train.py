@@ -68,16 +68,17 @@ def command(
 ) -> None:
     """Train a model on labelled reviews. It needs no tuning."""
     from revsent import api
+    from revsent.fitting import kept_classes
     from revsent.io.model_file import check_replaceable
 
     check_replaceable(output, [*sources, *(lexicon or ()), *filter(None, [start])])
     earlier = api.load_start(start)
-    kept = api.kept_classes(earlier, classes)
+    kept = kept_classes(earlier, classes)
     reviews = run.read_labelled(source.open(sources), source, source.labelling(classes), kept)
     with _progress(run) as progress:
         model = api.train(
             reviews,
-            start=earlier or start,
+            start=earlier,
             features=features,
             lexicon=lexicon,
             min_word_length=min_word_length,

@@ -69,7 +69,7 @@ def _costs(terms: list[str], x: Matrix, lengths: Ints, vocabulary: Ngrams) -> Fl
         return LEAST_COST[len(words)] + prod(10 * uses[word] / total for word in words) / 10
 
     n_rows = np.bincount(x.indices)
-    costs = np.array(list(map(cost, terms))) * n_rows**3
+    costs: Floats = np.array(list(map(cost, terms))) * n_rows**3
 
     # A word that the model lacks may still be common, if it gives no opinion. But if it is in most
     # rows, and they are short and hold few other such words, it is what they are meant to teach.
@@ -79,7 +79,8 @@ def _costs(terms: list[str], x: Matrix, lengths: Ints, vocabulary: Ngrams) -> Fl
     new_words = presence.T @ (presence @ is_new.astype(float)) / n_rows
     doubt = (other_tokens / SHORT_ROW) ** 3 * (new_words * len(x) / n_rows) ** 2
     is_lesson = is_new & (other_tokens <= SHORT_ROW)
-    return np.where(is_lesson, np.minimum(costs, LESSON_COST + LEAST_COST[3] * doubt), costs)
+    costs[is_lesson] = np.minimum(costs, LESSON_COST + LEAST_COST[3] * doubt)[is_lesson]
+    return costs
 
 
 def _with_terms_of(model: Model, texts: Texts, spec: FeatureSpec) -> Model:
