@@ -30,6 +30,13 @@ PARTS = {
     "fast_food/train": ["fries", "coffee", "sauce", "nuggets", "cheese"],
     "grocery_delivery/train": ["eggs", "bread", "milk", "chicken", "substitution"],
 }
+# A small process starts each timed command, since a child's peak memory includes its parent's.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+"""
 
 
 def aspect_sets(data: Path, split: str) -> dict[str, list[dict[str, str]]]:
@@ -138,13 +145,9 @@ def changes(data: Path, shuffles: int = 40) -> None:
 
 def cost(*command: object) -> tuple[float, float]:
     """The least CPU seconds of three runs, and the peak memory in MB."""
-    runs = []
-    for _ in range(3):
-        quiet = subprocess.DEVNULL
-        usage = os.wait4(subprocess.Popen(command, stdout=quiet, stderr=quiet).pid, 0)
-        assert usage[1] == 0, command
-        runs.append((usage[2].ru_utime + usage[2].ru_stime, usage[2].ru_maxrss / 1024))
-    return min(runs)
+    arguments = [sys.executable, "-c", METER, *map(str, command)]
+    runs = [subprocess.check_output(arguments).split() for _ in range(3)]
+    return min((float(seconds), float(memory)) for seconds, memory in runs)
 
 
 def speed(data: Path) -> None:
@@ -154,7 +157,7 @@ def speed(data: Path) -> None:
     short = [" ".join(text.split()) for text in read(data / "pros_cons/train.csv.gz")[0]]
     reviews = [" ".join(text.split()) for text in read(data / "grocery_delivery/train.csv.gz")[0]]
     with tempfile.TemporaryDirectory() as folder:
-        for texts, size in ((reviews, ROWS), (short, 1_000_000), (short, 3_000_000)):
+        for texts, size in ((reviews, ROWS), (short, 1_000_000), (short, 2_000_000)):
             path = Path(folder, "reviews.txt")
             with path.open("w", encoding="utf-8") as file:
                 file.writelines(f"{texts[number % len(texts)]}\n" for number in range(size))

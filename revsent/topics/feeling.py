@@ -87,10 +87,12 @@ class Reading:
         parts = np.zeros((len(self.linear.bias), len(tokens)))
         if self.features.ngrams:
             x = self.blocks[self.features.ngrams.kind]
-            slots = len(x.data) // max(len(tokens), 1)
-            by_token = np.arange(len(tokens) + 1) * slots
-            split = Matrix(x.data, x.indices, by_token, x.width, x.scale.take(self.row_of))
-            parts += (split @ self.linear.weights[: x.width]).T
+            slots = len(x.data) // max(len(tokens), 1)  # every token has as many entries
+            for part, weights in zip(parts, self.linear.weights.T, strict=True):
+                products = weights.take(x.indices, mode="wrap") * x.data
+                for slot in range(slots):
+                    part += products[slot::slots]
+            parts *= x.scale.take(self.row_of)
         for features in self.features.dense:
             if isinstance(features, Counts):
                 weights = self.linear.weights[columns[features.kind]]

@@ -14,7 +14,7 @@ import numpy as np
 from revsent.analysis.summary.groups import BLANK, NO_DATE, Grouping
 from revsent.arrays import Ints
 
-FALSE_ALARMS = 0.04
+FALSE_ALARMS = 0.025
 WHOLE_SHARE = 0.1  # of it, for the reviews as a whole
 COMMON = 400  # complaints; a topic with more gets no larger share
 LEAST_COMPLAINTS = 5

@@ -10,7 +10,7 @@ from revsent.topics import Topic, plurals
 from revsent.topics.mentions import TopicFinder
 from revsent.wordfiles import lines_of
 
-MOST_TOPICS, MOST_WATCHED = 500, 800
+MOST_TOPICS, MOST_WATCHED = 300, 1000
 DOUBTFUL = "?"  # after a word of the lexicon that often means something else
 
 

@@ -13,7 +13,7 @@ from revsent.errors import RevsentError, option
 from revsent.options import DateOrder, Period
 from revsent.texts import Texts
 
-SAMPLE_BYTES = 3 << 20  # topics are found in this much of a file, and then counted in all of it
+SAMPLE_BYTES = 2 << 20  # topics are found in this much of a file, and then counted in all of it
 
 
 @dataclass(frozen=True)

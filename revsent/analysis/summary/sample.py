@@ -14,7 +14,7 @@ from revsent.topics.feeling import Reading
 from revsent.topics.lexicon import word_lists
 
 MAIN_LANGUAGE = 0.1  # the least share of the reviews, for a language's own topics to be sought
-REMARK_BYTES = 1 << 20  # of the sample, which is enough for the topics that are shown
+REMARK_BYTES = 1_200_000  # of the sample, which is enough for the topics that are shown
 
 
 def _polarity(model: Model) -> Floats:
