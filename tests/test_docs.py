@@ -39,8 +39,9 @@ def test_links_lead_somewhere(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-def test_the_python_example():
-    exec(blocks(ROOT / "docs" / "python.md", "python")[0], {})
+def test_the_python_examples():
+    for example in blocks(ROOT / "docs" / "python.md", "python")[:-1]:
+        exec(example, {})
     assert Path("model.json").exists()
 
 
@@ -50,7 +51,7 @@ def test_the_cluster_example_equals_one_process_and_sends_the_model_once(builtin
     texts = [*reviews[0], None] * 4
     dask.from_pandas(pandas.DataFrame({"text": texts}), npartitions=12).to_parquet("reviews/")
     # Each copy of the model that a worker meets is marked, and the mark is written beside the rows.
-    marked = blocks(ROOT / "docs" / "python.md", "python")[1].replace(
+    marked = blocks(ROOT / "docs" / "python.md", "python")[-1].replace(
         "    return part",
         "    import os, uuid\n"
         "    mark = vars(model).setdefault('mark', uuid.uuid4())\n"

@@ -139,7 +139,7 @@ def next_step(model: Model) -> str:
                 f"{counted(failed, 'correction')} could not be made. Look for a text with two "
                 "labels, or with no words."
             )
-        return "Every correction holds. Other reviews' answers have hardly moved."
+        return "Every correction holds."
     if not held:
         return "There is no score, since no new rows were held out. Measure it with revsent eval."
     sizes = notes["class_rows"]
