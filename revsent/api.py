@@ -107,7 +107,7 @@ def train(
     earlier = load_start(start)
     fit = fitter(start=earlier, **options)
     labelling = _labelling(classes, positive, negative, scale)
-    reviews = labelled(texts, labels, labelling, kept_classes(earlier, classes))
+    reviews = labelled(texts, labels, labelling, kept_classes(earlier, labelling))
     return fit(reviews.texts, reviews.labels, classes=reviews.classes)
 
 

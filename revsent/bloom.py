@@ -36,7 +36,8 @@ class BloomFilter:
         """
         flags = self._flags()
         hits = flags[_places(fingerprints, len(flags))]
-        distinct = flags[_places((keys := np.sort(fingerprints))[run_starts(keys)], len(flags))]
+        keys = np.sort(fingerprints)
+        distinct = flags[_places(keys[run_starts(keys)], len(flags))]
         chance, share = float(flags.mean()), float(distinct.mean())
         noise = np.sqrt(chance * (1 - chance) / len(distinct))
         if share - chance <= 3.5 * noise + 0.02:

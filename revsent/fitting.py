@@ -16,7 +16,7 @@ from revsent.errors import RevsentError, listed, option
 from revsent.features import DenseSet
 from revsent.features.counts import Counts
 from revsent.model import Model
-from revsent.options import DEFAULT_ENCODER, FEATURE_SETS, Training
+from revsent.options import DEFAULT_ENCODER, FEATURE_SETS, Classes, Labelling, Training
 from revsent.text.rules import rules_for
 from revsent.texts import Texts
 
@@ -94,9 +94,10 @@ def _dense_sets(
     return tuple(sets[kind] for kind in FEATURE_SETS if kind in sets)
 
 
-def kept_classes(start: Start, classes: str) -> tuple[str, ...] | None:
+def kept_classes(start: Start, labelling: Labelling) -> tuple[str, ...] | None:
     """A starting model's stars, or names of its own, are what new labels are read as."""
-    if isinstance(start, Model) and classes == "auto" and not set(start.classes) <= set(POLARITIES):
+    is_told = labelling.classes != Classes.AUTO or labelling.positive or labelling.negative
+    if isinstance(start, Model) and not is_told and not set(start.classes) <= set(POLARITIES):
         return start.classes
     return None
 

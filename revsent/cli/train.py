@@ -1,11 +1,17 @@
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from revsent.cli import shared
 from revsent.cli.shared import DEFAULT_MODEL, Run, Source, option
+from revsent.errors import counted
 from revsent.options import DEFAULT_ENCODER, Classes, Penalty, Solver
+
+if TYPE_CHECKING:
+    from revsent.model import Model
+
+MISSED = 0.7  # a recall
 
 
 def _progress(run: Run) -> AbstractContextManager[Callable[..., None]]:
@@ -14,6 +20,37 @@ def _progress(run: Run) -> AbstractContextManager[Callable[..., None]]:
     from revsent.report.models import progress_bar
 
     return progress_bar()
+
+
+def _next_step(model: "Model") -> str:
+    """The one thing that the figures of a model just trained call for."""
+    from revsent.linear.metrics import wilson
+
+    notes, held = model.training, model.training.get("held_out")
+    if "corrected" in notes:
+        if failed := notes["rows"] - notes["corrected"]:
+            return (
+                f"{counted(failed, 'correction')} could not be made. Look for a text with two "
+                "labels, or with only codes and punctuation."
+            )
+        return "Every correction holds."
+    if not held:
+        return "There is no score, since no new rows were held out. Measure it with revsent eval."
+    sizes = notes["class_rows"]
+    present = [number for number, size in enumerate(sizes) if size]
+    rarest = min(present, key=sizes.__getitem__)
+    recall, is_rare = held["recall"][rarest], 2 * sizes[rarest] <= max(sizes)
+    if is_rare and not notes["balance"] and recall < min(MISSED, max(held["recall"]) - 0.2):
+        return (
+            f"It finds only {recall:.0%} of the reviews that are {model.classes[rarest]}. To find "
+            "more, train again with --balance."
+        )
+    score, baseline = held["accuracy"], held["baseline_accuracy"]
+    if notes["balance"]:
+        score, baseline = held["balanced_accuracy"], 1 / len(present)
+    if wilson(score * held["rows"], held["rows"])[0] <= baseline:
+        return "It does not clearly beat the baseline. Label more reviews, and train again."
+    return "Check it on other reviews with revsent eval."
 
 
 def command(
@@ -73,8 +110,9 @@ def command(
 
     check_replaceable(output, [*sources, *(lexicon or ()), *filter(None, [start])])
     earlier = api.load_start(start)
-    kept = kept_classes(earlier, classes)
-    reviews = run.read_labelled(source.open(sources), source, source.labelling(classes), kept)
+    labelling = source.labelling(classes)
+    kept = kept_classes(earlier, labelling)
+    reviews = run.read_labelled(source.open(sources), source, labelling, kept)
     with _progress(run) as progress:
         model = api.train(
             reviews,
@@ -98,4 +136,4 @@ def command(
     if not run.quiet:
         from revsent.report.models import show_training
 
-        show_training(model, output)
+        show_training(model, output, _next_step(model))

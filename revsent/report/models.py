@@ -19,7 +19,6 @@ from revsent.report.terminal import BAD, GOOD, QUIET, bar, grid, text
 from revsent.training.dataset import Progress
 
 CURVE_ROWS = 9
-MISSED = 0.7  # a recall
 _NOUNS = {"ngrams": "words and phrases", "counts": "counts", "encoder": "numbers from an encoder"}
 _STARTS = {"scratch": "scratch", "builtin": "the built-in model", "model": "an earlier model"}
 
@@ -130,42 +129,13 @@ def _show_fit(screen: Console, model: Inspection) -> None:
         )
 
 
-def next_step(model: Model) -> str:
-    """The one thing that the figures of a model just trained call for."""
-    notes, held = model.training, model.training.get("held_out")
-    if "corrected" in notes:
-        if failed := notes["rows"] - notes["corrected"]:
-            return (
-                f"{counted(failed, 'correction')} could not be made. Look for a text with two "
-                "labels, or with no words."
-            )
-        return "Every correction holds."
-    if not held:
-        return "There is no score, since no new rows were held out. Measure it with revsent eval."
-    sizes = notes["class_rows"]
-    present = [number for number, size in enumerate(sizes) if size]
-    rarest = min(present, key=sizes.__getitem__)
-    recall, is_rare = held["recall"][rarest], 2 * sizes[rarest] <= max(sizes)
-    if is_rare and not notes["balance"] and recall < min(MISSED, max(held["recall"]) - 0.2):
-        return (
-            f"It finds only {recall:.0%} of the reviews that are {model.classes[rarest]}. To find "
-            "more, train again with --balance."
-        )
-    score, baseline = held["accuracy"], held["baseline_accuracy"]
-    if notes["balance"]:
-        score, baseline = held["balanced_accuracy"], 1 / len(present)
-    if wilson(score * held["rows"], held["rows"])[0] <= baseline:
-        return "It does not clearly beat the baseline. Label more reviews, and train again."
-    return "Check it on other reviews with revsent eval."
-
-
-def show_training(model: Model, path: str) -> None:
+def show_training(model: Model, path: str, advice: str) -> None:
     screen, found = terminal.console(), inspect(model, 0)
     terminal.section(screen, _provenance(model.training).capitalize(), _facts(found))
     _show_fit(screen, found)
     screen.print()
     screen.print(Text.assemble("Saved to ", text(path, "bold")), soft_wrap=True)
-    screen.print(text(next_step(model)), soft_wrap=True)
+    screen.print(text(advice), soft_wrap=True)
 
 
 def _weight_cells(weight: Weight) -> list[Text]:
@@ -183,8 +153,8 @@ def show_entries(entries: list[Entry], classes: tuple[str, ...]) -> None:
             table.add_row(text(entry.word, "bold"), *_weight_cells(entry.weight))
         for term, weight in entry.phrases.items():
             table.add_row(text(term), *_weight_cells(weight))
-        detail = "no weight of its own" if entry.weight is None else ""
-        terminal.section(screen, terminal.titled(entry.word, detail), table if table.rows else "")
+        parts = [Text("It has no weight of its own.", QUIET)] if entry.weight is None else []
+        terminal.section(screen, entry.word, *parts, *([table] if table.rows else []))
 
 
 def show_inspection(model: Inspection) -> None:

@@ -74,8 +74,8 @@ def headline_figures(result: Evaluation) -> list[tuple[str, str, str]]:
 def remarks(result: Evaluation) -> list[str]:
     lines = [f"Always answering the commonest class would score {result.baseline_accuracy:.1%}."]
     if best := result.best_threshold:
-        name, flag = list(result.classes)[1], f"--threshold {best.threshold:.3g}"
-        lines.append(f"The best F1 for {name}, {best.f1:.1%}, is at {flag}.")
+        name, where = list(result.classes)[1], f"a threshold of {best.threshold:.3g}"
+        lines.append(f"The best F1 for {name}, {best.f1:.1%}, is at {where}.")
     if result.unknown:
         lines.append(f"{counted(result.unknown, 'review')} had no word that the model knows.")
     return lines

@@ -73,7 +73,8 @@ def _costs(terms: list[str], x: Matrix, lengths: Ints, vocabulary: Ngrams) -> Fl
 
     # A word that the model lacks may still be common, if it gives no opinion. But if it is in most
     # rows, and they are short and hold few other such words, it is what they are meant to teach.
-    is_new = np.array([" " not in term and term not in uses and term[0] != "<" for term in terms])
+    is_word = np.array([" " not in term and term[0] != "<" for term in terms], bool)
+    is_new = is_word & np.array([term not in uses for term in terms], bool)
     presence = replace(x, data=np.ones(len(x.data)))
     other_tokens = presence.T @ (lengths - 1.0) / n_rows  # a mean over the rows that hold the term
     new_words = presence.T @ (presence @ is_new.astype(float)) / n_rows

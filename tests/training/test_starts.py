@@ -78,3 +78,13 @@ def test_the_least_sure_rows_still_start_from_the_built_in_model(builtin, review
     texts = [f"{a} {b}" for a in reviews[0][:40] for b in reviews[0][40:60]]
     unsure = [texts[row] for row in np.abs(builtin.predict(texts).z).argsort()[:80]]
     assert revsent.train(unsure, [0, 1] * 40).training["from"] == "builtin"
+
+
+def test_a_star_model_keeps_its_stars_unless_told_otherwise(star_model, reviews):
+    assert revsent.train(["Sick beat"], [1], start=star_model).predict("Sick beat").labels[0] == "1"
+    assert len(revsent.train(*reviews, start=star_model, positive="positive").classes) == 2
+
+
+@pytest.mark.parametrize("text", ["AB12CD", "~"])
+def test_a_row_with_no_usable_word_cannot_be_corrected(builtin, text):
+    assert revsent.train([text], ["positive"], start=builtin).training["corrected"] == 0
