@@ -45,7 +45,7 @@ def command(
     from revsent.features import Features
     from revsent.fitting import make_counts
     from revsent.io.write import matrix_output
-    from revsent.io.write.delimited import DELIMITERS
+    from revsent.io.write.delimited import DELIMITERS, guarded, header_line
     from revsent.linear.matrix import Matrix
     from revsent.parallel import ordered_map
     from revsent.text.rules import rules_for
@@ -83,7 +83,7 @@ def command(
             show_matrix(names, batches)
             continue
         if number == 0 and format in DELIMITERS:
-            ends.write(matrix_output.header(names, DELIMITERS[format]))
+            ends.write(header_line(guarded(names), DELIMITERS[format]))
         terms = len(features.ngrams.names) if features.ngrams else 0
         for data in matrix_output.rows(format, names, batches, iter(labels), terms):
             ends.write(data)

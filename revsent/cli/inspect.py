@@ -4,7 +4,6 @@ from typer import Argument
 
 from revsent.cli import ends, shared
 from revsent.cli.shared import Choice, Run, option
-from revsent.errors import RevsentError
 
 
 def command(
@@ -23,8 +22,6 @@ def command(
     """Show what a model is and what it has learned, or the weights of some words."""
     from revsent.analysis.inspect import inspect, look_up
 
-    if run.jobs:
-        raise RevsentError("--jobs does nothing for inspect. Leave it out.")
     model = choice.load(run)
     if words:
         entries = [look_up(model, word, top) for word in words]

@@ -95,7 +95,6 @@ class _Reader:
     def batches(self, table: "Table") -> Iterator["Batch"]:
         from revsent.analysis.summary.intake import Batch
         from revsent.io.read.columns import find_column, rating_column, text_columns
-        from revsent.io.read.table import joined
 
         texts = text_columns(table, self.source.reading.text_columns)
         rating = rating_column(table, self.source.label_column, texts)
@@ -108,7 +107,7 @@ class _Reader:
         self.rating_columns[table.name] = name
         groups = [find_column(table, column, "--by") for column in self.by]
         for rows in table.batches:
-            reviews = joined(rows, texts, table.name)
+            reviews = table.reviews(rows, texts)
             kept = rows.filled(reviews, table.width)
             if kept.any():
                 cells = [rows.column(index).select(kept).strings() for index in groups]

@@ -27,7 +27,6 @@ from revsent.errors import import_extra
         ("predict -i a.csv -o out.csv -f jsonl", "--format"),
         ("featurize -i a.csv --scale 1-5", "--scale"),
         ("predict Good --keep-formulas", "--keep-formulas"),
-        ("inspect -j 2", "--jobs"),
         ("featurize Good --encoder x", "--encoder"),
         ("eval a.csv --report out.pdf", ".html"),
         ("eval a.csv --scale 1-5", "--scale"),

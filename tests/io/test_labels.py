@@ -81,12 +81,33 @@ def test_ambiguous_numbers_name_both_ways_out(labels):
 
 
 @pytest.mark.parametrize(
-    ("usual", "stray"), [("1|2|4|5|", "10"), ("1|5|", "55"), ("1|3|5|7|", "10"), ("1|2|", "5")]
+    ("usual", "stray"),
+    [("1|2|4|5|", "10"), ("1|5|", "55"), ("1|3|5|7|", "10"), ("1|2|", "5"), ("1|2|3|", "10")],
 )
 def test_a_stray_rating_does_not_choose_the_scale(usual, stray):
     labels = usual * 10 + stray
     with pytest.raises(RevsentError, match=f'row {labels.count("|") + 1}: rating "{stray}"'):
         classes_of(labels)
+
+
+@pytest.mark.parametrize(
+    "labels", ["1|2|4|5|" * 6 + "10|9|8", "1|3|5|7|" * 50 + "10|9|10", "1|2|" * 150 + "4|5|5"]
+)
+def test_nor_do_a_few_strays(labels):
+    with pytest.raises(RevsentError, match="stands apart"):
+        classes_of(labels)
+
+
+def test_a_stray_minus_one_does_not_make_zero_neutral():
+    labels = "0|1|" * 10 + "-1"
+    with pytest.raises(RevsentError, match='row 21: rating "-1" stands apart'):
+        classes_of(labels)
+    assert classes_of(labels, classes="keep") == "0 + " * 10 + "-"
+
+
+def test_a_net_promoter_score_that_stops_at_five_is_ambiguous():
+    with pytest.raises(RevsentError, match="ambiguous"):
+        classes_of("1|2|4|5", column="NPS")
 
 
 def test_a_totals_row_is_skipped(cli):

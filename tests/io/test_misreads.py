@@ -37,6 +37,7 @@ def texts(result):
     [
         ("mac-roman", "MacRoman", ["We didn’t enjoy it", "It doesn’t work and I can’t return it"]),
         ("cp1252", "1252", ["We didn’t like the café", "“Cheap” at €5"]),
+        ("cp1252", "1252", ["È ottimo, qualità top", "Non è così buono"]),
         ("cp1250", "1250", ["Przesyłka dotarła późno", "Słuchawki są świetne i głośne"]),
         ("cp1251", "1251", ["Очень удобный чайник", "Сломался через неделю"]),
         ("gbk", "GB18030", ["房间很干净，服务也很好", "早餐太难吃了"]),
@@ -73,6 +74,14 @@ def test_an_encoding_that_shows_late_is_named_too(predict, monkeypatch):
         ("a.txt", "Good\rvery\nBad\n", ["Good\rvery", "Bad"]),
         ("a.csv", 'id,text\r1,"Good\n\n\n\nvery"\r2,Bad', ["Good\n\n\n\nvery", "Bad"]),
         ("a.csv", "id,text\n1,Good\rvery\n2,Bad\n", ["Good\rvery", "Bad"]),
+        ("a.csv", '1,"Good\n\nvery"\r2,"Bad\nvery"\r', ["Good\n\nvery", "Bad\nvery"]),
+        ("a.csv", "id,text,reply\n1,Good\n2,Bad\n3,Meh,Sorry\n", ["Good", "Bad", "Meh"]),
+        ("a.csv", "id,text\n1,Good\n2,Bad\nSaved on Monday\n", ["Good", "Bad", ""]),
+        (
+            "a.csv",
+            "Strengths,Weaknesses\nA big and quiet room,Dear\n",
+            ["A big and quiet room Dear"],
+        ),
         ("a.csv", "id,text\r\r\n1,Good\r\r\n", ["Good"]),
         ("a.csv", 'id,text\n1,"A "big" hit"\n2,"Top" it is\n', ['A "big" hit', '"Top" it is']),
         ("a.csv", 'id, text\n1, "Good, very"\n2, "Bad"\n', ["Good, very", "Bad"]),
@@ -132,10 +141,33 @@ def test_a_quote_that_swallows_rows_is_refused(predict, line, rows):
 
 
 @pytest.mark.parametrize(
-    "rows", ['Ann,"Good\nBob,Bad\nCy,Only 9"\n', '1,"Good\n2,Bad, very\n3,Only 9"\n']
+    "rows",
+    [
+        'Ann,"Good\nBob,Bad\nCy,Only 9"\n',
+        '1,"Good\n2,Bad, very\n3,Only 9"\n',
+        'Jan van Dam,"A good lamp\nIt is a title,A bad lamp\nCy,It is only 9"\n',
+    ],
 )
 def test_swallowed_rows_with_names_or_commas(predict, rows):
     assert predict("a.csv", "id,text\n" + rows).refused("line 2", "whole rows")
+
+
+def test_a_quote_that_swallows_a_table_of_one_column(predict):
+    data = 'text\n"Good\n' + "Bad\n" * 100 + 'Only 9"\n'
+    assert predict("a.csv", data).refused("line 2", "whole rows")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "id,text,stars\n1,Good,5\n2,Fine at first\nbut it broke,1\n",
+        "id\tstars\ttext\n1\t5\tGood\n2\t1\tFine at first\nbut it broke\n3\t5\tNice\n",
+        "name,text,stars\nAnn,A good lamp,5\nBob,Fine at first\nbut it broke,1\n",
+    ],
+)
+def test_a_line_break_outside_quotes_is_refused(predict, data):
+    assert predict("a.csv", data).refused("line 4", "rest of the row above", "--quotes standard")
+    assert predict("a.csv", data, "--quotes", "standard").status == 0
 
 
 def test_a_first_row_that_could_be_either(predict):
@@ -186,6 +218,29 @@ def test_unlike_lists_are_named(predict):
 def test_a_list_of_prose_under_an_odd_key_is_not_dropped(predict):
     data = json.dumps({"web": [A], "phone": [{"q1": "It rang for an hour"}]})
     assert predict("a.json", data).refused('"web", "phone"')
+
+
+def test_pages_of_prose_under_an_odd_key(predict):
+    said = ["It rang for an hour", "They were kind to me"]
+    pages = [{"cursor": "x", "results": [{"q1": text}]} for text in said]
+    assert texts(predict("a.jsonl", "\n".join(map(json.dumps, pages)))) == said
+    described = [page | {"about": "A lamp with a long arm"} for page in pages]
+    assert predict("a.json", json.dumps(described)).refused("--sheet results")
+
+
+@pytest.mark.parametrize(
+    ("late", "cause"),
+    [({"body": "Bad"}, '"body"'), ({"reviews": [B]}, '"reviews"'), ({"text": B}, "objects")],
+)
+def test_reviews_that_move_late_in_json_are_not_lost(predict, monkeypatch, late, cause):
+    monkeypatch.setattr(streams, "BATCH_BYTES", 256)
+    assert predict("a.jsonl", "\n".join(map(json.dumps, [A] * 40 + [late]))).refused(cause)
+
+
+def test_a_review_that_is_a_list_of_sentences_is_joined(cli):
+    data = "\n".join([json.dumps({"text": ["It isn't good.", "No."], "stars": 1})] * 2)
+    result = cli("featurize", "-i", "-", "-f", "jsonl", stdin=data)
+    assert texts(result) == ["It isn't good. No."] * 2
 
 
 def test_posts_or_their_comments(predict):

@@ -16,7 +16,7 @@ POLARITY_WORDS = {
         POSITIVE,
     ),
 }
-_MISSING = {"", "n/a", "na", "#n/a", "nan", "null", "-", "\\n"}
+_MISSING = {"", "n/a", "na", "#n/a", "<na>", "nan", "null", "(null)", "-", "\\n"}
 _RATING = re.compile(
     r"(?:rated |rating:? )?([-+]?\d{1,9}(?:[.,]\d+)?(?:e[-+]0\d)?)[ -]?(?:stars?|[★⭐])?"
     r"(?: ?(?:/|out of|of|von|sur|de) ?(\d{1,3})(?:[.,]0)?)?"

@@ -97,7 +97,13 @@ class Rules:
         return name
 
     def _signs(self, ratings: Ratings) -> dict[str, str]:
-        signs = _SIGNS | ({0.0: NEUTRAL} if -1 in ratings.values else {})
+        """0 is negative beside 1 alone, and neutral beside -1, so a slip must not decide that."""
+        minus = [label for label, rating in ratings.by_label.items() if rating.number == -1]
+        if minus and 0 in ratings.values and ratings.are_few(minus) and not self._keeps:
+            sides = f"{option('positive', 1)} {option('negative', -1)}"
+            way_out = sides if self.wanted else option("classes", Classes.KEEP)
+            raise ratings.stray(minus[0], "are 0 and 1", way_out)
+        signs = _SIGNS | ({0.0: NEUTRAL} if minus else {})
         return {label: signs[rating.number] for label, rating in ratings.by_label.items()}
 
     def _words(self, ratings: Ratings) -> Verdicts:

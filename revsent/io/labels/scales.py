@@ -1,7 +1,7 @@
 """Which scale a column's ratings are on, and so which side of it each one is."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from revsent.classes import NEGATIVE, NEUTRAL, POSITIVE
@@ -58,6 +58,8 @@ class Ratings:
         low, high = min(self.values), max(self.values)
         is_asked = _LIKELY_TO_RECOMMEND.search(self.column) and high > 7
         if (_NET_PROMOTER.search(self.column) or is_asked) and low >= 0 and high > 1:
+            if high <= 5:  # some forms ask it from 1 to 5
+                raise self._ambiguous()
             return NetPromoter(0, 10)
         tops = {rating.out_of for rating in self.by_label.values() if rating.out_of}
         if len(tops) > 1:
@@ -83,18 +85,31 @@ class Ratings:
         for top in (2, 5, 7):
             above = [label for label, rating in self.by_label.items() if rating.number > top]
             below = {value for value in self.values if value <= top}
-            if not above or max(below, default=0) < top - 1:
+            if not above or not below:
                 continue
-            rows = sum(self.counts[label] for label in above)
-            is_rare = rows < 0.1 * sum(self.counts[label] for label in self.by_label)
             is_lone = len(self.values - below) == 1
-            is_stray = (is_rare or is_lone) if top == 5 else (is_rare and is_lone and rows < 3)
+            if top == 5:  # ratings out of 10 lean high, and have more than one value there
+                is_stray = self._share(above) < 0.25 or (is_lone and max(below) >= 4)
+            else:
+                is_apart = is_lone or top + 1 not in self.values
+                is_stray = is_apart and max(below) >= top - 1 and self.are_few(above)
             if is_stray:
-                raise RevsentError(
-                    f"{self.place_of(above[-1])}: rating {quoted(above[-1])} stands apart from the "
-                    f"others, which go up to {max(below):g}. Correct or remove it, or pass "
-                    f"{option('scale', 'LOW-HIGH')} if it is right."
-                )
+                raise self.stray(above[-1], f"go up to {max(below):g}", option("scale", "LOW-HIGH"))
+
+    def _share(self, labels: Iterable[str]) -> float:
+        rows = sum(self.counts[label] for label in labels)
+        return rows / sum(self.counts[label] for label in self.by_label)
+
+    def are_few(self, labels: list[str]) -> bool:
+        """Whether their rows could be slips: one or two in a small file, or 2% of a large one."""
+        rows = sum(self.counts[label] for label in labels)
+        return self._share(labels) < (0.1 if rows < 3 else 0.02)
+
+    def stray(self, label: str, others: str, flags: str) -> RevsentError:
+        return RevsentError(
+            f"{self.place_of(label)}: rating {quoted(label)} stands apart from the others, which "
+            f"{others}. Correct or remove it, or pass {flags} if it is right."
+        )
 
     def _ambiguous(self) -> RevsentError:
         ordered = sorted(self.by_label, key=lambda label: self.by_label[label].number)

@@ -88,7 +88,9 @@ def _likely_text(columns: list[Column]) -> list[Column]:
             return [column for column in best if 3 * column.bulk > most]
     worded = [each for each in columns if each.words >= 1 and text_rank(each.name) is not None]
     varied = [column for column in worded if not column.is_categories]
-    return varied or [column for column in columns if is_text_name(column.name)] or worded
+    named = [column for column in columns if is_text_name(column.name)]
+    unseen = [each for each in columns if not each.values and text_rank(each.name) is not None]
+    return varied or named or (worded and worded + unseen)
 
 
 def _two_sides(columns: list[Column]) -> list[int]:
@@ -105,19 +107,12 @@ def _two_sides(columns: list[Column]) -> list[int]:
 def text_columns(table: Table, wanted: Sequence[str]) -> list[int]:
     columns = columns_of(table)
     if wanted:
-        chosen = [find_column(table, name, option("text_column")) for name in wanted]
-    elif table.width == 1:
-        chosen = [0]
-    else:
-        chosen = _two_sides(columns)
-        chosen = chosen or [_only(table, _named_text(columns) or _likely_text(columns), "text")]
-    for index in chosen:
-        if columns[index].is_nested:
-            raise RevsentError(
-                f"{table.name}: {quoted(columns[index].name)} holds objects, not text. Export a "
-                f"row for each review, or choose another {option('text_column')}."
-            )
-    return chosen
+        return [find_column(table, name, option("text_column")) for name in wanted]
+    if table.width == 1:
+        return [0]
+    return _two_sides(columns) or [
+        _only(table, _named_text(columns) or _likely_text(columns), "text")
+    ]
 
 
 def could_hold_reviews(table: Table, wanted: Sequence[str], by_name_only: bool) -> bool:

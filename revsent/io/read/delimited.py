@@ -9,6 +9,7 @@ from itertools import chain
 from revsent.errors import RevsentError, option, quoted
 from revsent.io.read.headers import SEARCHED_ROWS, are_sentences, find_header, names_text
 from revsent.io.read.quoting import NO_DELIMITER, Dialect
+from revsent.io.read.row_checks import check_rows
 from revsent.io.read.streams import MAX_ROW_BYTES, Blocks, too_long
 from revsent.io.read.table import Cells, Kind, Rows, Table, parts_of
 from revsent.options import Quotes, Reading
@@ -81,14 +82,6 @@ def _fault(place: str, line: str, dialect: Dialect) -> RevsentError:
     )
 
 
-def _swallowed(place: str) -> RevsentError:
-    return RevsentError(
-        f"{place}: a quote opens here, and its cell holds lines that look like whole rows. Pass "
-        f"{option('quotes', Quotes.NONE)} if they are rows, or "
-        f"{option('quotes', Quotes.STANDARD)} if they are one cell."
-    )
-
-
 def _batches(
     name: str, lines: list[str], blocks: Blocks, dialect: Dialect, first_line: int
 ) -> Iterator[Rows]:
@@ -99,9 +92,7 @@ def _batches(
         lines = held + more
         parsed = dialect.parse(lines, is_last=is_too_long or not more)
         used = parsed.starts[-1]
-        swallower = dialect.swallower(parsed, lines)
-        if swallower is not None:
-            raise _swallowed(f"{name}, line {first_line + swallower:,}")
+        check_rows(name, first_line, lines, parsed, dialect)
         if parsed.is_stuck:
             place = f"{name}, line {first_line + used:,}"
             is_huge = len(lines[used]) > MAX_ROW_BYTES

@@ -1,6 +1,7 @@
 """From blocks of bytes in any encoding to blocks of UTF-8."""
 
 import codecs
+import re
 from itertools import chain, islice
 
 from revsent.errors import RevsentError, option
@@ -11,8 +12,9 @@ BYTE_ORDER_MARKS = (codecs.BOM_UTF8, *_WIDE_MARKS)
 SAMPLED_LINES = 1000
 MIN_CONFIDENCE = 0.001  # chardet's figure is small even when it is right, but not this small
 _CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
-_IN_USE = """utf-16 utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp874 iso8859-1
-    iso8859-2 koi8-r mac-roman gb18030 big5hkscs cp932 euc_jis_2004 cp949""".split()
+_LATIN = "cp1250 cp1252 cp1254 iso8859-1 iso8859-2 mac-roman utf-16 utf-32".split()
+_OTHERS = """cp1251 cp1253 cp1255 cp1256 cp874 koi8-r gb18030 big5hkscs cp932 euc_jis_2004
+    cp949""".split()
 
 
 def _as_browsers_do(error: UnicodeError) -> tuple[str, int]:
@@ -58,7 +60,9 @@ def _detect(data: bytes) -> str:
         sample = b"".join([start, *lines])
     import chardet
 
-    found = chardet.detect(sample, prefer_superset=True, include_encodings=_IN_USE)
+    # Other scripts come in runs of such bytes. Alone among Latin letters, one is an accent.
+    in_use = _LATIN + _OTHERS if re.search(rb"[\x80-\xff]{2}", sample) else _LATIN
+    found = chardet.detect(sample, prefer_superset=True, include_encodings=in_use)
     encoding = found["encoding"]
     if not encoding or found["confidence"] < MIN_CONFIDENCE:
         return "utf-8"  # which fails at the line, and asks for the encoding

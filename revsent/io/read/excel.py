@@ -11,7 +11,7 @@ from revsent.io.read.table import Kind, Table, in_batches
 from revsent.options import Header, Reading
 from revsent.texts import as_string, tidy
 
-LONGEST_GAP = 1000  # empty rows; more lie between a table and a stray cell, not inside the table
+LONGEST_GAP = 20  # empty rows; more lie between a table and a stray cell, not inside the table
 Grid = list[list[Any]]
 
 

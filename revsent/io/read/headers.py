@@ -42,7 +42,8 @@ def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _is_value(cell: str) -> bool:
+def is_value(cell: str) -> bool:
+    """Whether it is a number, a date or a label, and so neither a name nor prose."""
     return bool(_NUMERIC.fullmatch(cell.strip())) or is_label_value(tidy(cell))
 
 
@@ -51,7 +52,7 @@ def are_sentences(rows: list[Row]) -> bool:
     is_spaced = all(cell.startswith(" ") for row in rows for cell in row[1:])
     if not is_spaced or any(map(is_column_name, rows[0])):
         return False
-    return not any(2 * sum(_is_value(row[end]) for row in rows) > len(rows) for end in (0, -1))
+    return not any(2 * sum(is_value(row[end]) for row in rows) > len(rows) for end in (0, -1))
 
 
 def _column(rows: list[Row], index: int) -> Row:
@@ -63,7 +64,7 @@ def _has_known_names(row: Row, asked: set[str]) -> bool:
     if not any(is_column_name(cell) or is_text_name(cell) or tidy(cell) in asked for cell in row):
         return False
     return len(row) > 3 or not any(
-        _is_value(cell) and cell.strip() not in ("y", "n") for cell in row
+        is_value(cell) and cell.strip() not in ("y", "n") for cell in row
     )
 
 
@@ -72,9 +73,9 @@ def _votes(row: Row, below: list[Row]) -> int:
     votes = 0
     for index, cell in enumerate(row):
         values = _column(below[2:] if len(below) > 4 else below, index)  # past any extra headers
-        is_typed = all(map(_is_value, values)) or len(set(values)) <= len(values) / 3
+        is_typed = all(map(is_value, values)) or len(set(values)) <= len(values) / 3
         if values and cell.strip() and is_typed:
-            is_alike = (_is_value(cell) and cell != "y") or cell in values
+            is_alike = (is_value(cell) and cell != "y") or cell in values
             votes += -1 if is_alike else 1
     return votes
 
@@ -92,7 +93,7 @@ def _is_header(row: Row, below: list[Row], asked: set[str]) -> bool | None:
         return True
     if any(are_two_sides(*pair) for pair in pairwise(row)):
         return True
-    if any(len(cell) >= 30 or _is_value(cell) for cell in row):
+    if any(len(cell) >= 30 or is_value(cell) for cell in row):
         return None if any(cell.endswith("?") for cell in row) else False
     return all(_IDENTIFIER.fullmatch(cell.strip()) for cell in row) or None
 
@@ -112,9 +113,9 @@ def _is_extra_header(names: Row, row: Row, below: list[Row]) -> bool:
     typed = []
     for index, (name, cell) in enumerate(zip(names, row, strict=False)):
         values = _column(below[1:] or below, index)
-        if values and all(map(_is_value, values)) and not is_missing(tidy(cell)):
+        if values and all(map(is_value, values)) and not is_missing(tidy(cell)):
             typed.append((name, cell))
-    return not any(_is_value(cell) for _, cell in typed) and any(
+    return not any(is_value(cell) for _, cell in typed) and any(
         cell.rstrip().endswith("?")
         or words_of(cell) == words_of(name)
         or (_QUESTION_CODE.fullmatch(name) and len(cell.split()) > 2)

@@ -1,6 +1,7 @@
 """Finding the reviews in JSON that wraps them: in lists inside it, or as a data frame."""
 
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import Any
 
 from revsent.errors import RevsentError, listed, option, quoted
@@ -71,9 +72,18 @@ def _holds_reviews(key: str, items: list[Any]) -> bool:
     return any(map(_text_key, items[:20])) or (is_text_name(key) and are_many)
 
 
-def _has_unnamed_prose(items: list[Any]) -> bool:
-    fields = (field for item in items[:20] if type(item) is dict for field in item.items())
-    return any(text_rank(k) == 3 and type(v) is str and len(v.split()) > 3 for k, v in fields)
+def _prose_key(item: Any) -> str | None:
+    """Where no name helps: the key of a value that is several words long."""
+    cells = item if type(item) is list else [item]
+    fields = item.items() if type(item) is dict else zip(repeat("cell"), cells)
+    prose = (key for key, value in fields if type(value) is str and len(value.split()) > 3)
+    return next((key for key in prose if text_rank(key) is not None), None)
+
+
+def _holds_prose(path: str, items: list[Any], is_document: bool) -> bool:
+    """In a row, a list of strings is one of its values, such as a review's sentences."""
+    is_rows = is_document or _is_table(items)
+    return is_rows and not is_reply_name(_last_key(path)) and any(map(_prose_key, items[:20]))
 
 
 def lists_in(record: Object, prefix: str = "") -> Iterator[tuple[str, Object, list[Any]]]:
@@ -171,13 +181,19 @@ def choose_lists(name: str, records: list[Object], is_document: bool, how: Readi
         if rivals:
             raise _ambiguous(name, rivals, own_key)
         return []
-    if is_document:
-        tables = {path: items for path, items in every.items() if _is_table(items)}
-        outer = _outer_paths(lists)
-        lists |= {
-            p: items for p, items in tables.items() if p not in outer and _has_unnamed_prose(items)
-        }
-        lists = lists or tables
+    passed = {*lists, *_outer_paths(every)}
+    unnamed = {
+        path: items
+        for path, items in every.items()
+        if path not in passed and _holds_prose(path, items, is_document)
+    }
+    own_key = next(filter(None, map(_prose_key, records)), None)
+    if unnamed and own_key and not (lists or is_document):
+        raise _ambiguous(name, list(unnamed), own_key)
+    if is_document or not lists:
+        lists |= unnamed
+    if is_document and not lists:
+        lists = {path: items for path, items in every.items() if _is_table(items)}
     if len(set(map(_keys, lists.values()))) > 1:  # lists that are alike are parts of one table
         raise _ambiguous(name, list(lists))
     return list(lists)

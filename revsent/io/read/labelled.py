@@ -12,7 +12,7 @@ from revsent.errors import RevsentError, counted, option
 from revsent.io.labels import POLARITY_WORDS, rating_of
 from revsent.io.labels.assign import label_reviews, merge
 from revsent.io.read.columns import label_column, text_columns
-from revsent.io.read.table import Table, joined
+from revsent.io.read.table import Table
 from revsent.options import Labelling, Reading
 from revsent.reviews import Places, Reviews
 from revsent.texts import Texts, tidy
@@ -45,7 +45,7 @@ def _read(number: int, table: Table, how: Reading, on_columns: OnColumns) -> _So
 
     def parts() -> Iterator[Texts]:
         for rows in table.batches:
-            reviews = joined(rows, text, table.name)
+            reviews = table.reviews(rows, text)
             filled = rows.filled(reviews, table.width)
             labels.extend(map(sys.intern, rows.column(label).select(filled).strings()))
             masks.append(filled)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 _TEXT = set(
     """text txt review body content comment feedback tweet sentence message phrase verbatim opinion
-    testimonial texte texto testo tekst teks metin commentaire comentario comentário commento
+    remark testimonial texte texto testo tekst teks metin commentaire comentario comentário commento
     kommentar komentarz komentar rezension meinung reseña opinión recensione recensie opinia yorum
     ulasan текст отзыв комментарий تعليق النص 评论 评论内容 内容 レビュー コメント 本文 리뷰
     avi""".split()  # avis, without its s
@@ -28,14 +28,10 @@ _NOT_THE_LABEL = set(
 )
 _REPLY = set("reply replie response answer".split())
 _OTHER = set("id date title category name user author product".split())
-_SIDES = [  # a form with two boxes for one review
-    ("pro", "con"),
-    ("positive", "negative"),
-    ("advantage", "disadvantage"),
-    ("like", "dislike"),
-    ("liked", "disliked"),
-    ("vorteile", "nachteile"),
-]
+_SIDES = """pros/cons pros/contras pos/neg positive/negative good/bad best/worst like/dislike
+    liked/disliked advantages/disadvantages strengths/weaknesses vorteile/nachteile positiv/negativ
+    avantages/inconvénients ventajas/desventajas voordelen/nadelen zalety/wady плюсы/минусы
+    достоинства/недостатки 优点/缺点""".split()  # of a form with two boxes for one review
 _WRAPPERS = set("value name text".split())  # as in rating.value
 _FILLERS = set("my your the full of review reviewer customer user given 5 10 out".split())
 
@@ -45,6 +41,9 @@ def words_of(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)", " ", name).casefold()
     spaced = re.sub(r"\b(review|star)(?=text|body|content|rating|score|title)", r"\1 ", spaced)
     return [re.sub(r"(?<=[^s]{2})s$", "", word) for word in re.findall(r"[^\W_]+", spaced)]
+
+
+_PAIRS = [set(words_of(pair)) for pair in _SIDES]
 
 
 def is_text_name(name: str) -> bool:
@@ -84,7 +83,7 @@ def is_reply_name(name: str) -> bool:
 def are_two_sides(first: str, second: str) -> bool:
     """As `pros` and `cons` are, or `Negative review` and `Positive review`."""
     differences = set(words_of(first)) ^ set(words_of(second))
-    return any(differences == set(sides) for sides in _SIDES)
+    return differences in _PAIRS or differences - {"best", "most", "least"} in _PAIRS
 
 
 def is_label_name(name: str) -> bool:

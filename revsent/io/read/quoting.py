@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
 
 from revsent.options import MAX_REVIEW_BYTES, Quotes
 
@@ -25,6 +24,7 @@ class Parsed:
     rows: list[list[str]] = field(default_factory=list)
     written: list[str] = field(default_factory=list)  # empty for a row that was mended
     starts: list[int] = field(default_factory=lambda: [0])  # each row's line, then the next one
+    short: dict[int, int] = field(default_factory=dict)  # rows that were padded, and their widths
     is_stuck: bool = False  # the next line cannot be read, whatever follows
 
 
@@ -77,6 +77,8 @@ class Dialect:
                     written = lines[start]
                 elif self._fits(cells) and not self._is_unquoted(lines[start:end]):
                     written = "".join(lines[start:end]) if len(cells) == self.width else ""
+                    if cells and len(cells) < (self.width or 0):
+                        parsed.short[len(parsed.rows)] = len(cells)
                     cells = self._to_width(cells)
                 else:
                     return
@@ -143,48 +145,6 @@ class Dialect:
 
     def _to_width(self, cells: list[str]) -> list[str]:
         return cells if self.width is None else (cells + [""] * self.width)[: self.width]
-
-    def swallower(self, parsed: Parsed, lines: list[str]) -> int | None:
-        """The first line of a row whose quote, though closed, holds what look like whole rows."""
-        if self.quotes or parsed.starts[-1] == len(parsed.rows):
-            return None
-        for number, start, end in zip(count(), parsed.starts, parsed.starts[1:], strict=False):
-            if end > start + 1:
-                nearby = parsed.rows[max(number - 100, 0) : number + 100]
-                if self._are_rows(lines[start:end], nearby):
-                    return start
-        return None
-
-    def _are_rows(self, lines: list[str], nearby: list[list[str]]) -> bool:
-        """Prose has commas too. But a space follows them, their number varies from line to line,
-        and what stands beside them is not like the table's ids, dates or labels."""
-        width = self.width or 1
-        rows = [self.plain(line) for line in lines if line.strip()]
-        full = [row for row in rows if len(row) >= width > 1]
-        if len(full) < 2 or len(full) <= 0.8 * len(rows):
-            return False
-        is_even = all(len(row) == width for row in full)
-        is_tight = all(any(cell[:1].strip() for cell in row[1:]) for row in full)
-        if not (is_even or is_tight):
-            return False
-        shape = _rough_shape if is_even and is_tight and len(full) > 2 else _shape
-        return any(
-            {shape(row[index]) for row in full} <= {shape(row[index]) for row in nearby} - {""}
-            for index in (range(width) if is_even else (0, -1))
-        )
-
-
-def _shape(cell: str) -> str:
-    """What the cells of a column of ids, dates or labels have in common."""
-    return re.sub(r"\d", "9", cell[:40])
-
-
-def _rough_shape(cell: str) -> str:
-    """The same for names and codes. Anything longer has none."""
-    words = cell.split()
-    if len(words) > 2:
-        return ""
-    return " ".join("code" if re.search(r"\d", word) else "word" for word in words)
 
 
 def _wait_for_more(error: csv.Error, is_last: bool) -> None:

@@ -14,8 +14,9 @@ from revsent.io.read.json_lists import (
     review_lists,
 )
 from revsent.io.read.json_values import Batch, json_values
+from revsent.io.read.names import is_text_name, text_rank
 from revsent.io.read.streams import Blocks, peek
-from revsent.io.read.table import BATCH_ROWS, Kind, Rows, Table, parts_of
+from revsent.io.read.table import Kind, Rows, Table, batched, parts_of
 from revsent.options import Reading
 
 SAMPLED_RECORDS = 200
@@ -67,10 +68,8 @@ def paths_in(objects: Iterable[Object]) -> list[Path]:
     return paths
 
 
-def _in_batches(values: Iterable[Any]) -> Iterator[Batch]:
-    source = iter(values)
-    while part := list(islice(source, BATCH_ROWS)):
-        yield Batch(part, [""] * len(part))
+def _in_batches(name: str, values: Iterable[Any]) -> Iterator[Batch]:
+    return (_as_objects(name, Batch(part, [""] * len(part))) for part in batched(values))
 
 
 def _objects_in(name: str, value: Any) -> list[Object]:
@@ -106,7 +105,7 @@ def _unwrapped(
                 f"{listed(others)}. Choose with {option('sheet')}."
             )
         rows = (row for record in records for row in items_of(record, paths, is_document))
-        yield from _in_batches(rows)
+        yield from _in_batches(name, rows)
 
 
 def _rows(name: str, blocks: Blocks, how: Reading, notes: list[str]) -> Iterator[Batch]:
@@ -121,7 +120,7 @@ def _rows(name: str, blocks: Blocks, how: Reading, notes: list[str]) -> Iterator
         is_document = len(start) == 1
     rows = frame_rows(sample[0]) if is_document and not how.sheet else None
     if rows:
-        return _in_batches(rows)
+        return _in_batches(name, rows)
     paths = choose_lists(name, sample, is_document, how)
     if not paths:
         return chain(start, batches)
@@ -130,20 +129,35 @@ def _rows(name: str, blocks: Blocks, how: Reading, notes: list[str]) -> Iterator
 
 
 def _may_wrap(record: Object) -> bool:
-    holds_tables = any(type(items[0]) is dict for _, _, items in lists_in(record))
+    holds_tables = any(isinstance(items[0], dict | list) for _, _, items in lists_in(record))
     return holds_tables or bool(frame_rows(record) or review_lists([record]))
+
+
+def _with_same_text(name: str, paths: list[Path], batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Reviews under a key that comes too late to be a column would be read as empty."""
+    known = {path[0] for path in paths}
+    usual = {path[0] for path in paths if text_rank(path[-1]) in (0, 1)}
+    for batch in batches:
+        for key in filter(is_text_name, sorted(set().union(*batch.values) - known)):
+            if usual and any(each.get(key) and usual.isdisjoint(each) for each in batch.values):
+                raise RevsentError(
+                    f"{name}: the reviews are under {listed(sorted(usual))} at first, and later "
+                    f"under {quoted(key)}. Use one key for all of them."
+                )
+        yield batch
 
 
 def read_json(name: str, blocks: Blocks, how: Reading) -> Table:
     notes: list[str] = []
-    batches = (_as_objects(name, batch) for batch in _rows(name, blocks, how, notes))
+    batches = _rows(name, blocks, how, notes)
     first = next((batch for batch in batches if batch.values), Batch([], []))
     paths = paths_in(first.values)
     if first.values and not paths:
         raise RevsentError(f"{name}: its objects are empty. Check the export.")
+    later = batches if how.text_columns else _with_same_text(name, paths, batches)
     rows = (
         Records(objects[part], written[part], paths)
-        for objects, written in chain([first], batches)
+        for objects, written in chain([first], later)
         for part in parts_of(len(objects))
     )
     return Table(name, Kind.JSON, [".".join(path) for path in paths], len(paths), rows, notes)

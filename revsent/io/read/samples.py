@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from revsent.io.labels import POLARITY_WORDS, is_label_value, is_missing, rating_of
-from revsent.io.read.table import Lines, Rows, Table
+from revsent.io.read.table import Rows, Table
 from revsent.options import MAX_CLASSES
 from revsent.text.unicode import UNSPACED
 from revsent.texts import tidy
@@ -85,15 +85,6 @@ class Column:
     def is_categories(self) -> bool:
         most = min(MAX_CLASSES, max(len(self.values) / 2, 5))
         return 0 < len(set(self.values)) <= most and not self.is_prose
-
-    @property
-    def is_nested(self) -> bool:
-        """Whether it holds objects, or lists of them."""
-        if isinstance(self.rows, Lines):
-            return False
-        values = self.rows.values(self.index)[:SAMPLED_ROWS]
-        firsts = (value[0] if type(value) is list and value else value for value in values)
-        return any(type(value) is dict and value for value in firsts)
 
 
 def columns_of(table: Table) -> list[Column]:

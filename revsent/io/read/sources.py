@@ -61,12 +61,11 @@ def _is_json(head: bytes, ending: str) -> bool:
 def _as_whole_lines(name: str, blocks: Blocks) -> Blocks:
     """A lone CR ends a line if it ends a header, or most lines. Elsewhere it is part of a text."""
     head, blocks = peek(blocks)
-    sample = head[:SAMPLED_BYTES]
-    first = re.match(rb"([^\r\n]*+)\r+[^\r\n]", sample)
-    if first:
-        ends_most = len(re.findall(rb"\r(?![\r\n])", sample)) > sample.count(b"\n")
-        if ends_most or is_header_line(first[1].decode()):
-            blocks = returns_as_newlines(blocks)
+    sample = re.sub(rb'"[^"]*"', b'""', head[:SAMPLED_BYTES])  # a cell may hold either kind
+    ends_most = len(re.findall(rb"\r[^\r\n]", sample)) > sample.count(b"\n")
+    first = re.match(rb"([^\r\n]*+)\r+[^\r\n]", head)
+    if ends_most or (first and is_header_line(first[1].decode())):
+        blocks = returns_as_newlines(blocks)
     return whole_lines(name, blocks)
 
 

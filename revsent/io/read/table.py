@@ -10,14 +10,14 @@ from itertools import chain, islice
 from typing import Any
 
 from revsent.arrays import Bools
-from revsent.errors import RevsentError
+from revsent.errors import RevsentError, option, quoted
 from revsent.io.labels import is_missing
 from revsent.texts import Texts, as_string, tidy
 
 BATCH_ROWS = 2000  # for readers that meet their rows one at a time
 MOST_ROWS = 16_000  # in any batch, since each row has a cost in memory however short it is
 _EMPTY_SIDES = ("no negative", "no positive")  # what a form with two boxes puts in an unused one
-_LONGEST_PLACEHOLDER = 13  # bytes, with a space on each side
+_LONGEST_PLACEHOLDER = 13  # characters, with a space on each side
 
 
 class Rows(ABC):
@@ -85,10 +85,14 @@ class Cells(Rows):
         return [row[index] for row in self._rows]
 
 
-def in_batches(rows: Iterable[Sequence[Any]]) -> Iterator[Rows]:
+def batched(rows: Iterable[Any]) -> Iterator[list[Any]]:
     source = iter(rows)
     while batch := list(islice(source, BATCH_ROWS)):
-        yield Cells(batch)
+        yield batch
+
+
+def in_batches(rows: Iterable[Sequence[Any]]) -> Iterator[Rows]:
+    return map(Cells, batched(rows))
 
 
 def parts_of(count: int) -> list[slice]:
@@ -142,7 +146,30 @@ class Table:
         return [question if len(question.split()) > 2 else name for name, question in pairs]
 
     def texts(self, columns: Sequence[int]) -> Iterator[Texts]:
-        return (joined(rows, columns, self.name) for rows in self.batches)
+        return (self.reviews(rows, columns) for rows in self.batches)
+
+    def reviews(self, rows: Rows, columns: Sequence[int]) -> Texts:
+        """These columns, with a space between them. `NA` and the like are text only on a line."""
+        if self.is_lines:
+            return rows.column(0).within_limit(self.name, rows.first)
+        parts = [_without_placeholders(self._strings(rows, index)) for index in columns]
+        if len(parts) > 1:
+            parts = [[" ".join(filter(None, row)) for row in zip(*parts, strict=True)]]
+        return Texts.of(parts[0]).within_limit(self.name, rows.first)
+
+    def _strings(self, rows: Rows, index: int) -> list[str]:
+        """A list is one review's sentences. An object is no review, and may hold the label."""
+
+        def as_review(value: Any) -> str:
+            pieces = value if type(value) is list else [value]
+            if any(isinstance(piece, dict | list | tuple) and piece for piece in pieces):
+                raise RevsentError(
+                    f"{self.name}: {quoted(self.names[index])} holds objects, not text. Export a "
+                    f"row for each review, or choose another {option('text_column')}."
+                )
+            return " ".join(as_string(piece) for piece in pieces if piece != {})
+
+        return [value if type(value) is str else as_review(value) for value in rows.values(index)]
 
     def require_rows(self) -> Rows:
         if not self.sample:
@@ -183,22 +210,7 @@ def _is_placeholder(cell: str) -> bool:
     return bool(cell) and (is_missing(tidy(cell)) or tidy(cell) in _EMPTY_SIDES)
 
 
-def _reviews(rows: Rows, index: int) -> Texts:
-    """A column in which `NA`, `null` and the like are empty. On a plain line they are text."""
-    texts = rows.column(index)
-    if isinstance(rows, Lines):
-        return texts
-    short = (texts.lengths <= _LONGEST_PLACEHOLDER).nonzero()[0].tolist()
-    placeholders = set(filter(_is_placeholder, {texts[row] for row in short}))
-    if not placeholders:
-        return texts
-    return Texts.of(["" if text in placeholders else text for text in texts.strings()])
-
-
-def joined(rows: Rows, columns: Sequence[int], source: str) -> Texts:
-    """The reviews: these columns, with a space between them."""
-    texts, *others = (_reviews(rows, index) for index in columns)
-    if others:
-        parts = zip(*(column.strings() for column in (texts, *others)), strict=True)
-        texts = Texts.of([" ".join(filter(None, row)) for row in parts])
-    return texts.within_limit(source, rows.first)
+def _without_placeholders(texts: list[str]) -> list[str]:
+    short = {text for text in texts if len(text) <= _LONGEST_PLACEHOLDER}
+    placeholders = set(filter(_is_placeholder, short))
+    return ["" if text in placeholders else text for text in texts] if placeholders else texts

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from revsent.topics import Topic
 
 REASONS = 5  # terms in the `explanation` column
+Fields = dict[str, "list[Any] | Fields"]  # by key, a value for each review, or an object's keys
 
 
 class Column(NamedTuple):
@@ -120,17 +121,14 @@ class Answers:
                 columns.append(Column(name, shown.tolist()))
         return columns
 
-    def fields(self, texts: Texts) -> dict[str, list[Any]]:
-        """For each key, a value for each review."""
+    def fields(self, texts: Texts) -> Fields:
         predictions, explainer = self._score(texts)
-        classes = predictions.classes
-        fields: dict[str, list[Any]] = {
+        by_class = zip(predictions.classes, predictions.probabilities.T.tolist(), strict=True)
+        fields: Fields = {
             "predicted": labels_of(predictions),
             "probability": predictions.probability.tolist(),
             "z": predictions.z.tolist(),
-            "probabilities": [
-                dict(zip(classes, row, strict=True)) for row in predictions.probabilities.tolist()
-            ],
+            "probabilities": dict(by_class),
             "language": predictions.language.tolist(),
         }
         if explainer:

@@ -1,5 +1,6 @@
 """Rows out as CSV or TSV, or as plain lines with tabs."""
 
+import codecs
 import csv
 import re
 from collections.abc import Iterable, Sequence
@@ -53,6 +54,10 @@ def _as_bytes(columns: list[list[str]], delimiter: str) -> bytes:
     return "\n".join([*lines, ""]).encode(errors="replace")
 
 
+def header_line(names: Sequence[str], delimiter: str) -> bytes:
+    return _as_bytes([csv_lines([names], delimiter)], delimiter)
+
+
 def _on_one_line(cells: list[str]) -> list[str]:
     together = "".join(cells)
     for char, escape in _BREAKS.items():
@@ -66,9 +71,6 @@ class LineWriter:
     """The answers and then the text, with no header and no quoting, for `cut` and `awk`."""
 
     layout: Layout
-
-    def heading(self) -> bytes:
-        return b""
 
     def format(self, rows: Rows) -> bytes:
         texts = self.layout.texts(rows)
@@ -85,10 +87,12 @@ class TableWriter:
     guards_formulas: bool
 
     def heading(self) -> bytes:
-        if self.layout.table.header is None:
-            return b""
-        (line,) = csv_lines([self._guarded(self.layout.names)], self.delimiter)
-        return f"{line}\n".encode(errors="replace")
+        """Without the source's byte-order mark, Excel would take it for a legacy encoding."""
+        table = self.layout.table
+        mark = codecs.BOM_UTF8 if table.has_byte_order_mark else b""
+        if table.header is None:
+            return mark
+        return mark + header_line(self._guarded(self.layout.names), self.delimiter)
 
     def format(self, rows: Rows) -> bytes:
         added = self.layout.answers.columns(self.layout.texts(rows))
@@ -113,14 +117,13 @@ class TableWriter:
         if table.kind != Kind.DELIMITED:
             columns = [[v if type(v) is str else as_cell(v) for v in each] for each in columns]
         changed = set().union(*map(_guard, columns)) if self.guards_formulas else set()
-        cells = list(zip(*columns, strict=True))
         is_same = (table.kind, table.delimiter) == (Kind.DELIMITED, self.delimiter)
         if is_same and self.layout.with_text:
-            return self._copied(rows.written, cells, changed)
-        return csv_lines(cells, self.delimiter)
+            return self._copied(rows.written, columns, changed)
+        return csv_lines(zip(*columns, strict=True), self.delimiter)
 
     def _copied(
-        self, written: Sequence[str], cells: Sequence[Sequence[str]], changed: set[int]
+        self, written: Sequence[str], columns: list[list[str]], changed: set[int]
     ) -> list[str]:
         """`csv` writes slowly, so it gets only the rows that need it. That saves 30% of a run."""
         lines = [line.rstrip("\r\n") for line in written]
@@ -129,8 +132,10 @@ class TableWriter:
             if '"' in lines[row]:
                 anew.append(row)
             else:
-                lines[row] = self.delimiter.join(cells[row])
-        mended = csv_lines((cells[row] for row in anew), self.delimiter)
-        for row, line in zip(anew, mended, strict=True):
+                lines[row] = self.delimiter.join([column[row] for column in columns])
+        cells = ([column[row] for row in anew] for column in columns)
+        for row, line in zip(
+            anew, csv_lines(zip(*cells, strict=True), self.delimiter), strict=True
+        ):
             lines[row] = line
         return lines

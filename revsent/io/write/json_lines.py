@@ -2,26 +2,31 @@
 
 import json
 import re
+from collections.abc import Container
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from revsent.io.read.records import Records
 from revsent.io.read.table import Rows, distinct
+from revsent.io.write.answers import Fields
 from revsent.io.write.layout import Layout
 from revsent.texts import as_string
 
 _UNSAFE = ["\x7f", *map(chr, range(0x80, 0xA0)), "\u2028", "\u2029"]
 _NOT_STANDARD = re.compile("NaN|Infinity")
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=as_string).encode
+_encoder = partial(json.JSONEncoder, ensure_ascii=False, allow_nan=False, default=as_string)
+_ONE_LINE = _encoder()
+_A_LINE_EACH = _encoder(separators=("\n", ": "))  # a newline inside a string is always escaped
 
 
-def to_json(value: Any) -> str:
+def to_json(value: Any, encoder: json.JSONEncoder = _ONE_LINE) -> str:
     """NaN and infinity, which JSON lacks, are null."""
     try:
-        return _encode(value)
+        return encoder.encode(value)
     except ValueError:
         lenient = json.dumps(value, default=as_string)
-        return _encode(json.loads(lenient, parse_constant=lambda _: None))
+        return encoder.encode(json.loads(lenient, parse_constant=lambda _: None))
 
 
 def json_bytes(text: str) -> bytes:
@@ -40,42 +45,58 @@ def _without(record: dict[str, Any], path: tuple[str, ...]) -> dict[str, Any]:
     return record | {key: _without(inner, tuple(rest))} if type(inner) is dict else record
 
 
-def _extended(own: dict[str, Any], written: str, added: dict[str, Any]) -> str:
-    """An object's own text is kept where it can be, so that its numbers keep every digit."""
-    if own and written and written.isprintable() and not _NOT_STANDARD.search(written):
-        return f"{written[:-1]}, {to_json(added)[1:]}\n"
-    return to_json(own | added) + "\n"
+def _encoded(column: list[Any] | Fields) -> list[str]:
+    """Each value as JSON. A call for each would take half of a run, so scalars share one."""
+    if isinstance(column, dict):
+        return _objects(column)
+    if {list, dict, tuple} & set(map(type, column)):
+        return list(map(to_json, column))
+    return to_json(column, _A_LINE_EACH)[1:-1].split("\n")
+
+
+def _objects(fields: Fields) -> list[str]:
+    """A JSON object for each row of these columns."""
+    slots = [to_json(name).replace("%", "%%") + ": %s" for name in fields]
+    template = "{" + ", ".join(slots) + "}"
+    return [template % row for row in zip(*map(_encoded, fields.values()), strict=True)]
+
+
+def _extended(record: dict[str, Any], written: str, added: str) -> str:
+    """A record's own text is kept where it can be, so that its numbers keep every digit."""
+    if not record:
+        return added
+    can_copy = written and written.isprintable() and not _NOT_STANDARD.search(written)
+    own = written if can_copy else to_json(record)
+    return f"{own[:-1]}, {added[1:]}"
 
 
 @dataclass(frozen=True)
 class JsonWriter:
     layout: Layout
 
-    def heading(self) -> bytes:
-        return b""
-
     def format(self, rows: Rows) -> bytes:
         texts = self.layout.texts(rows)
-        fields = self.layout.answers.fields(texts)
-        if self.layout.with_text and "text" not in self.layout.table.names:
-            fields["text"] = texts.strings()
-        objects = self._objects(rows)
-        names = distinct(fields, set().union(*objects))
-        added = (dict(zip(names, row, strict=True)) for row in zip(*fields.values(), strict=True))
-        can_copy = isinstance(rows, Records) and self.layout.with_text
-        written = rows.written if can_copy else [""] * len(rows)
-        return json_bytes("".join(map(_extended, objects, written, added)))
-
-    def _objects(self, rows: Rows) -> list[dict[str, Any]]:
-        """Each row's own fields."""
-        if isinstance(rows, Records):
-            objects = rows.objects
-            for index in () if self.layout.with_text else self.layout.text_columns:
-                objects = [_without(record, rows.paths[index]) for record in objects]
-            return objects
+        added = self.layout.answers.fields(texts)
         names = self.layout.table.names
-        objects = [{} for _ in range(len(rows))]
-        for index in self.layout.kept:
-            for record, value in zip(objects, rows.values(index), strict=True):
-                record[names[index]] = value
-        return objects
+        if self.layout.with_text and "text" not in names:
+            added["text"] = texts.strings()
+        if isinstance(rows, Records):
+            lines = self._extended_records(rows, added)
+        else:
+            own: Fields = {names[index]: rows.values(index) for index in self.layout.kept}
+            lines = _objects(own | _renamed(added, own))
+        return json_bytes("\n".join([*lines, ""]))
+
+    def _extended_records(self, rows: Records, added: Fields) -> list[str]:
+        """JSON stays as it was nested, with any keys that are not among the table's columns."""
+        records, written = rows.objects, rows.written
+        if not self.layout.with_text:
+            written = [""] * len(rows)
+            for index in self.layout.text_columns:
+                records = [_without(record, rows.paths[index]) for record in records]
+        answers = _objects(_renamed(added, set().union(*records)))
+        return list(map(_extended, records, written, answers))
+
+
+def _renamed(fields: Fields, taken: Container[str]) -> Fields:
+    return dict(zip(distinct(fields, taken), fields.values(), strict=True))

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from revsent.errors import RevsentError, option, quoted
-from revsent.io.read.table import Rows, Table, distinct, joined
+from revsent.io.read.table import Rows, Table, distinct
 from revsent.io.write.answers import Answers
 from revsent.texts import Texts
 
+Output = TypeVar("Output", covariant=True)
 
-class Writer(Protocol):
+
+class Writer(Protocol[Output]):
     """One row out for each row in. Threads call `format` side by side."""
 
     @property
     def layout(self) -> "Layout": ...
 
-    def heading(self) -> bytes: ...
-
-    def format(self, rows: Rows) -> bytes: ...
+    def format(self, rows: Rows) -> Output: ...
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Layout:
         return [*(own[index] for index in self.kept), *added]
 
     def texts(self, rows: Rows) -> Texts:
-        return joined(rows, self.text_columns, self.table.name)
+        return self.table.reviews(rows, self.text_columns)
 
     def own_columns(self, rows: Rows) -> list[list[Any]]:
         """The kept ones, for a table, which must have a column for every value."""

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from revsent.arrays import Floats
-from revsent.io.write.delimited import DELIMITERS, csv_lines, guarded
+from revsent.io.write.delimited import DELIMITERS
 from revsent.io.write.json_lines import json_bytes, to_json
 from revsent.linear.matrix import Matrix
 from revsent.options import Format
@@ -27,11 +27,6 @@ def _sparse_rows(x: Matrix) -> Iterator[Row]:
     x = x.canonical()
     places, numbers = x.indices.tolist(), _exact(x.data)
     return ((places[start:end], numbers[start:end]) for start, end in pairwise(x.indptr.tolist()))
-
-
-def header(names: Sequence[str], delimiter: str) -> bytes:
-    (line,) = csv_lines([guarded(names)], delimiter)
-    return f"{line}\n".encode()
 
 
 def _delimited(x: Matrix, delimiter: str) -> Iterator[bytes]:

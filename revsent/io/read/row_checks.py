@@ -1,0 +1,106 @@
+"""Valid CSV that has lost its rows: quotes that join several, and line breaks that cut one up."""
+
+import re
+
+from revsent.errors import RevsentError, option
+from revsent.io.read.headers import is_value
+from revsent.io.read.quoting import Dialect, Parsed
+from revsent.options import Quotes
+
+NEARBY = 100  # rows on each side, which show what a row looks like
+LONGEST_CELL = 30  # lines; few reviews have more
+
+
+def check_rows(
+    name: str, first_line: int, lines: list[str], parsed: Parsed, dialect: Dialect
+) -> None:
+    """Refuse the first doubtful row of a batch, unless the user has said how quotes are meant."""
+    if dialect.quotes:
+        return
+    for row in _rows_of_several_lines(parsed):
+        start, end = parsed.starts[row : row + 2]
+        if _has_swallowed(parsed, row, lines[start:end], dialect):
+            raise RevsentError(
+                f"{name}, line {first_line + start:,}: a quote opens here, and its cell holds "
+                f"lines that look like whole rows. Pass {option('quotes', Quotes.NONE)} if they "
+                f"are rows, or {option('quotes', Quotes.STANDARD)} if they are one cell."
+            )
+    remainder = _first_remainder(parsed)
+    if remainder is not None:
+        raise RevsentError(
+            f"{name}, line {first_line + parsed.starts[remainder]:,}: this looks like the rest "
+            "of the row above. Put quotes round text that holds a line break, or pass "
+            f"{option('quotes', Quotes.STANDARD)} if it is a row of its own."
+        )
+
+
+def _rows_of_several_lines(parsed: Parsed) -> list[int]:
+    starts = parsed.starts
+    if starts[-1] == len(parsed.rows):
+        return []
+    return [row for row in range(len(parsed.rows)) if starts[row + 1] > starts[row] + 1]
+
+
+def _has_swallowed(parsed: Parsed, row: int, lines: list[str], dialect: Dialect) -> bool:
+    """Whether a row's lines are each a row. Prose has commas too, but a space follows them, their
+    number varies from line to line, and what stands beside them is unlike ids, dates or labels."""
+    width = dialect.width or 1
+    split = [dialect.plain(line) for line in lines if line.strip()]
+    full = [cells for cells in split if len(cells) >= width]
+    if len(full) < 2 or len(full) <= 0.8 * len(split):
+        return False
+    if width == 1:
+        return len(full) > LONGEST_CELL and _is_only_quote(parsed, row, dialect)
+    is_even = all(len(cells) == width for cells in full)
+    is_tight = all(any(cell[:1].strip() for cell in cells[1:]) for cells in full)
+    if not (is_even or is_tight):
+        return False
+
+    nearby = parsed.rows[max(row - NEARBY, 0) : row + NEARBY]
+    columns = range(width) if is_even else (0, -1)
+    shapes = [(_shapes(full, index), _shapes(nearby, index)) for index in columns]
+    if any(own <= usual - {""} for own, usual in shapes):
+        return True
+    if any(_are_codes(usual) and not _are_codes(own) for own, usual in shapes):
+        return False
+    is_regular = is_even and is_tight and len(full) > 2
+    return is_regular and (len(full) > LONGEST_CELL or _is_only_quote(parsed, row, dialect))
+
+
+def _shapes(rows: list[list[str]], index: int) -> set[str]:
+    """What the cells of a column of ids, dates or labels have in common."""
+    return {re.sub(r"\d", "9", cells[index][:40]) for cells in rows}
+
+
+def _are_codes(shapes: set[str]) -> bool:
+    return all("9" in shape and len(shape.split()) < 3 for shape in shapes)
+
+
+def _is_only_quote(parsed: Parsed, row: int, dialect: Dialect) -> bool:
+    """A program that quotes cells properly in other rows does not leave stray quotes."""
+    others = parsed.written[:row] + parsed.written[row + 1 :]
+    opening = dialect.delimiter + '"'
+    return not any(line.startswith('"') or opening in line for line in others)
+
+
+def _first_remainder(parsed: Parsed) -> int | None:
+    """A row that only lacks its last cells is in line with the columns. The rest of a row that was
+    cut is not: it has words under numbers, or its own label under text. A footer is let be."""
+    rows, short = parsed.rows, parsed.short
+    if not short:
+        return None
+    full = [number for number, cells in enumerate(rows) if number not in short and any(cells)]
+    if not full:
+        return None
+    columns = zip(*(rows[number] for number in full[:NEARBY]), strict=True)
+    is_typed = [any(cells) and all(map(is_value, filter(None, cells))) for cells in columns]
+    for number, width in short.items():
+        cells = rows[number][:width]
+        completes = short.get(number - 1, 0) + width - 1 == len(is_typed)
+        has_words_first = is_typed[0] and cells[0].strip() and not is_value(cells[0])
+        has_label_last = is_typed[-1] and not is_typed[width - 1] and is_value(cells[-1])
+        if has_words_first and (completes or full[0] < number < full[-1]):
+            return number
+        if has_label_last and completes:
+            return number
+    return None
