@@ -1,12 +1,16 @@
 """The Typer application, and the boundary at which errors become messages and exit statuses."""
 
 import gc
+import inspect
 import io
 import os
 import signal
 import sys
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import is_dataclass
+from functools import wraps
 from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
@@ -14,7 +18,8 @@ import typer
 from typer.core import TyperCommand
 
 from revsent import __version__
-from revsent.cli.shared import as_flag, flattened, tell
+from revsent.cli.heap import keep_freed_memory
+from revsent.cli.shared import as_flag, tell
 from revsent.errors import RevsentError
 
 COMMANDS = ("predict", "train", "eval", "summarize", "inspect", "featurize")
@@ -31,6 +36,35 @@ class _Command(TyperCommand):
             if times > 1 and not can_repeat and not ctx.resilient_parsing:
                 raise RevsentError(f"{'/'.join(flag.opts)} is given {times} times. Give it once.")
         return super().parse_args(ctx, args)
+
+
+def _flattened(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of a dataclass parameter as options, so a group is declared once."""
+    parameters = inspect.signature(command).parameters.values()
+    groups: dict[str, Any] = {
+        p.name: p.annotation for p in parameters if is_dataclass(p.annotation)
+    }
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @wraps(command)
+    def call(**values: Any) -> None:
+        built = {
+            name: group(**{key: values.pop(key) for key in members[name]})
+            for name, group in groups.items()
+        }
+        keep_freed_memory()
+        command(**values, **built)
+
+    flat = [
+        member.replace(kind=member.KEYWORD_ONLY)
+        for parameter in parameters
+        for member in (
+            members[parameter.name].values() if parameter.name in groups else [parameter]
+        )
+    ]
+    call.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return call
 
 
 def _show_version(wanted: bool) -> None:
@@ -63,7 +97,7 @@ def build(arguments: list[str]) -> typer.Typer:
     )
     app.callback()(_options)
     for name in named or COMMANDS:
-        app.command(name, cls=_Command)(flattened(import_module(f"revsent.cli.{name}").command))
+        app.command(name, cls=_Command)(_flattened(import_module(f"revsent.cli.{name}").command))
     return app
 
 

@@ -3,8 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from revsent.cli import ends, shared
-from revsent.cli.shared import Choice, Run, Source, option
+from revsent.cli import reading, shared, writing
+from revsent.cli.reading import Source
+from revsent.cli.shared import Choice, Run, option
 from revsent.errors import RevsentError
 from revsent.report.notes import overlap_note
 
@@ -27,7 +28,7 @@ def _load(choices: list[Choice], encoder: str | None, run: Run) -> list["Model"]
 
 
 def command(
-    sources: shared.Sources,
+    sources: reading.Sources,
     *,
     model: Annotated[
         list[str] | None,
@@ -67,10 +68,10 @@ def command(
         raise RevsentError(
             f"--fail-under is an accuracy from 0 to 1, such as 0.9, not {fail_under:g}."
         )
-    ends.check_report(report, sources, choices[0])
+    writing.check_report(report, sources, choices[0])
     models = _load(choices, encoder, run)
     judged = judged_classes(models, classes.lower())
-    reviews = run.read_labelled(source.open(sources), source, source.labelling(), judged)
+    reviews = source.read(source.open(sources, run), run, source.labelling(), judged)
 
     if len(models) == 2:
         comparison = compare(models[0], models[1], reviews, mistakes or 0, run.jobs)
@@ -79,7 +80,7 @@ def command(
             if overlap := overlap_note(each.trained_on):
                 run.note(f"{name}: {overlap}", warning=True)
         if as_json:
-            ends.write_json(comparison)
+            writing.write_json(comparison)
         else:
             from revsent.report.evaluation import show_comparison
 
@@ -96,10 +97,10 @@ def command(
 
         phrases = phrases_in(models[0], reviews.texts)
         page = evaluation_page(result, phrases, choices[0].name, reviews.places.names)
-        ends.write_report(report, page, run)
+        writing.write_report(report, page, run)
     result = replace(result, mistakes=result.mistakes[: mistakes or 0])
     if as_json:
-        ends.write_json(result)
+        writing.write_json(result)
     else:
         from revsent.report.evaluation import show_evaluation
 

@@ -3,8 +3,9 @@ from collections.abc import Iterator
 from itertools import repeat
 from typing import TYPE_CHECKING, Annotated
 
-from revsent.cli import ends, shared
-from revsent.cli.shared import Choice, Run, Source, option
+from revsent.cli import reading, shared, writing
+from revsent.cli.reading import Source
+from revsent.cli.shared import Choice, Run, option
 from revsent.errors import RevsentError
 from revsent.options import Format
 
@@ -16,8 +17,8 @@ _FOR_LABELS = ("label_column", "positive", "negative", "scale")
 
 
 def command(
-    texts: shared.TextArguments = None,
-    inputs: shared.Inputs = None,
+    texts: reading.TextArguments = None,
+    inputs: reading.Inputs = None,
     *,
     model: Annotated[
         str | None,
@@ -59,7 +60,6 @@ def command(
         raise RevsentError("--encoder is for a model that has one. Name it with -m.")
     if format != Format.SVMLIGHT or not inputs:
         source.refuse(_FOR_LABELS, "is for --format svmlight on a table. Leave it out.")
-    tables = ends.open_inputs(texts, inputs, source, run)
     if model is None:
         counts = make_counts(lexicon or (), min_word_length)
         features, classes = Features(rules_for("en"), dense=(counts,)), None
@@ -72,8 +72,7 @@ def command(
     def transform(batch: Texts) -> tuple[Texts, Matrix]:
         return batch, features.transform(features.tokenize(batch))
 
-    for number, table in enumerate(tables):
-        columns = ends.text_columns(table, source, run, from_file=bool(inputs))
+    for number, (table, columns) in enumerate(reading.open_inputs(texts, inputs, source, run)):
         format = format or (Format.TSV if table.is_lines or table.delimiter == "\t" else Format.CSV)
         labels = _labels(table, columns, source, run, classes) if format == Format.SVMLIGHT else ()
         batches = ordered_map(transform, table.texts(columns), run.jobs)
@@ -83,10 +82,10 @@ def command(
             show_matrix(names, batches)
             continue
         if number == 0 and format in DELIMITERS:
-            ends.write(header_line(guarded(names), DELIMITERS[format]))
+            writing.write(header_line(guarded(names), DELIMITERS[format]))
         terms = len(features.ngrams.names) if features.ngrams else 0
         for data in matrix_output.rows(format, names, batches, iter(labels), terms):
-            ends.write(data)
+            writing.write(data)
 
 
 def _labels(
@@ -103,7 +102,7 @@ def _labels(
         return repeat(NO_CLASS)
     batches = list(table.batches)
     table.batches = iter(batches)
-    reviews = run.read_labelled(iter([table]), source, source.labelling(), classes)
+    reviews = source.read([table], run, source.labelling(), classes)
     table.batches = iter(batches)
     by_row = dict(zip(reviews.places.rows.tolist(), reviews.labels.tolist(), strict=True))
     return (by_row.get(row, NO_CLASS) for row in range(1, sum(map(len, batches)) + 1))

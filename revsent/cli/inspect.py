@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from revsent.cli import ends, shared
+from revsent.cli import shared, writing
 from revsent.cli.shared import Choice, Run, option
 
 
@@ -26,13 +26,13 @@ def command(
     if words:
         entries = [look_up(model, word, top) for word in words]
         if as_json:
-            ends.write_json({"words": entries})
+            writing.write_json({"words": entries})
         else:
             from revsent.report.models import show_entries
 
             show_entries(entries, model.classes)
     elif as_json:
-        ends.write_json(inspect(model, top))
+        writing.write_json(inspect(model, top))
     else:
         from revsent.report.models import show_inspection
 

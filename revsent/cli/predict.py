@@ -3,8 +3,9 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
-from revsent.cli import ends, shared
-from revsent.cli.shared import About, Choice, Run, TextSource, option
+from revsent.cli import reading, shared, writing
+from revsent.cli.reading import TextSource
+from revsent.cli.shared import About, Choice, Run, option
 from revsent.errors import RevsentError
 from revsent.options import Format
 
@@ -16,8 +17,8 @@ _ENDINGS = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl",
 
 
 def command(
-    texts: shared.TextArguments = None,
-    inputs: shared.Inputs = None,
+    texts: reading.TextArguments = None,
+    inputs: reading.Inputs = None,
     output: Annotated[
         str | None, option("Save as .csv, .tsv, .jsonl or .xlsx.", "--output", "-o", metavar="FILE")
     ] = None,
@@ -53,13 +54,13 @@ def command(
     if keep_formulas and form in (Format.TABLE, XLSX):
         raise RevsentError("--keep-formulas is for CSV and TSV tables. Leave it out.")
     if output is not None:
-        check_output(output, [*ends.sources_of(texts, inputs), *about.files, choice.path], "-o")
+        check_output(output, [*reading.sources_of(texts, inputs), *about.files, choice.path], "-o")
     model, rule = choice.load(run), Rule.of(threshold, min_confidence, classes)
     rule.check(model.classes)
     answers = Answers(model, rule, explain, about.read())
     layouts = (
-        Layout(table, ends.text_columns(table, source, run, bool(inputs)), not no_text, answers)
-        for table in ends.open_inputs(texts, inputs, source, run)
+        Layout(table, columns, not no_text, answers)
+        for table, columns in reading.open_inputs(texts, inputs, source, run)
     )
     jobs = 1 if texts and texts != ["-"] else run.jobs  # arguments are one batch
 
@@ -98,7 +99,7 @@ def _write(
     writers = (writer_for(layout, form, guards, to_file=bool(path)) for layout in layouts)
     if path is None:
         for block in as_blocks(writers, jobs):
-            ends.write(block)
+            writing.write(block)
     elif form == XLSX:
         save_workbook(path, layouts, jobs)
     else:

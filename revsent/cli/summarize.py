@@ -3,8 +3,9 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated
 
-from revsent.cli import ends, shared
-from revsent.cli.shared import About, Choice, Run, Source, option
+from revsent.cli import reading, shared, writing
+from revsent.cli.reading import Source
+from revsent.cli.shared import About, Choice, Run, option
 from revsent.errors import RevsentError
 from revsent.options import DateOrder, Period
 
@@ -16,7 +17,7 @@ _WORKBOOK = ".xlsx"
 
 
 def command(
-    sources: shared.Sources,
+    sources: reading.Sources,
     *,
     choice: Choice,
     by: Annotated[
@@ -50,12 +51,14 @@ def command(
     from revsent.io.read.columns import find_column
     from revsent.model import Rule
 
-    ends.check_report(report, [*sources, *about.files], choice, endings=(*ends.HTML, _WORKBOOK))
+    writing.check_report(
+        report, [*sources, *about.files], choice, endings=(*writing.HTML, _WORKBOOK)
+    )
     topics, rule = about.read(), Rule.of(None, min_confidence, classes)
     model = choice.load(run)
     rule.check(model.classes)
 
-    tables = source.open(sources)
+    tables = source.open(sources, run)
     first = next(tables)
     first.require_rows()
     names = [first.names[find_column(first, name, "--by")] for name in by or ()]
@@ -72,9 +75,9 @@ def command(
         elif report:
             from revsent.report.summary_page import summary_page
 
-            ends.write_report(report, summary_page(summary, list(reader.rating_columns)), run)
+            writing.write_report(report, summary_page(summary, list(reader.rating_columns)), run)
     if as_json:
-        ends.write_json(summary)
+        writing.write_json(summary)
     else:
         from revsent.report.summary import show_summary
 
@@ -102,7 +105,7 @@ class _Reader:
             self.source.refuse(
                 ["positive", "negative", "scale"], "needs ratings. Name them with --label-column."
             )
-        self.run.note_columns(table, texts, rating)
+        reading.note_columns(self.run, table, texts, rating)
         name = "" if rating is None else table.names[rating]
         self.rating_columns[table.name] = name
         groups = [find_column(table, column, "--by") for column in self.by]
@@ -136,5 +139,5 @@ def _train_command(sources: list[str], source: Source) -> str:
     words = ["revsent", "train", *sources]
     for name, given in vars(source).items():
         for value in given if isinstance(given, list) else filter(None, [given]):
-            words += [f"--{name.replace('_', '-')}", str(value)]
+            words += [shared.as_flag(name), str(value)]
     return shlex.join(words)

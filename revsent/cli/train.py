@@ -3,8 +3,9 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Annotated
 
-from revsent.cli import shared
-from revsent.cli.shared import DEFAULT_MODEL, Run, Source, option
+from revsent.cli import reading, shared
+from revsent.cli.reading import Source
+from revsent.cli.shared import DEFAULT_MODEL, Run, option
 from revsent.errors import counted
 from revsent.options import DEFAULT_ENCODER, Classes, Penalty, Solver
 
@@ -54,7 +55,7 @@ def _next_step(model: "Model") -> str:
 
 
 def command(
-    sources: shared.Sources,
+    sources: reading.Sources,
     output: Annotated[
         str,
         option(f"Where to save it (default: {DEFAULT_MODEL}).", "--output", "-o", metavar="MODEL"),
@@ -112,7 +113,7 @@ def command(
     earlier = api.load_start(start)
     labelling = source.labelling(classes)
     kept = kept_classes(earlier, labelling)
-    reviews = run.read_labelled(source.open(sources), source, labelling, kept)
+    reviews = source.read(source.open(sources, run), run, labelling, kept)
     with _progress(run) as progress:
         model = api.train(
             reviews,

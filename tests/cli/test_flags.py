@@ -87,3 +87,11 @@ def test_a_broken_extra_is_not_called_missing(folder, monkeypatch):
         import_extra("half_installed", "excel")
     with pytest.raises(RevsentError, match="needs the excel extra"):
         import_extra("not_installed.part", "excel")
+
+
+@pytest.mark.parametrize(
+    "line", ["predict Good", "featurize Good", "inspect", "eval {}", "summarize {}", "train {}"]
+)
+def test_every_command_takes_jobs_and_quiet(cli, sample, line):
+    arguments = [word.format(sample) for word in line.split()]
+    assert cli(*arguments, "--jobs", 2, "--quiet").status == 0
