@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import repeat
 from typing import TYPE_CHECKING, Annotated
 
@@ -101,8 +102,8 @@ def _labels(
     except NoLabels:
         return repeat(NO_CLASS)
     batches = list(table.batches)
-    table.batches = iter(batches)
-    reviews = source.read([table], run, source.labelling(), classes)
+    copy = replace(table, batches=iter(batches))
+    reviews = source.read([copy], run, source.labelling(), classes)
     table.batches = iter(batches)
     by_row = dict(zip(reviews.places.rows.tolist(), reviews.labels.tolist(), strict=True))
     return (by_row.get(row, NO_CLASS) for row in range(1, sum(map(len, batches)) + 1))

@@ -109,7 +109,8 @@ class Choice:
     model: Annotated[
         str | None,
         option(
-            f"A model file, or builtin. Default: ${MODEL_VARIABLE}, ./{DEFAULT_MODEL}, builtin.",
+            "A model file, builtin, or one language as in builtin:de. "
+            f"Default: ${MODEL_VARIABLE}, ./{DEFAULT_MODEL}, builtin.",
             "--model",
             "-m",
             metavar="MODEL",

@@ -82,6 +82,8 @@ def test_an_encoding_that_shows_late_is_named_too(predict, monkeypatch):
             "Strengths,Weaknesses\nA big and quiet room,Dear\n",
             ["A big and quiet room Dear"],
         ),
+        ("a.csv", "id,text,stars\n1,Good,5\nPage two\n2,Bad,1\n", ["Good", "", "Bad"]),
+        ("a.csv", "n,text,by\n5,Good,Al\nNA,Bad\n4,Fine,Jo\n", ["Good", "Bad", "Fine"]),
         ("a.csv", "id,text\r\r\n1,Good\r\r\n", ["Good"]),
         ("a.csv", 'id,text\n1,"A "big" hit"\n2,"Top" it is\n', ['A "big" hit', '"Top" it is']),
         ("a.csv", 'id, text\n1, "Good, very"\n2, "Bad"\n', ["Good, very", "Bad"]),
@@ -170,6 +172,11 @@ def test_a_line_break_outside_quotes_is_refused(predict, data):
     assert predict("a.csv", data, "--quotes", "standard").status == 0
 
 
+def test_a_paragraph_break_outside_quotes_is_refused(predict):
+    data = "id,text,stars\n1,Good,5\n2,Fine at first\n\nand then\nit broke,1\n"
+    assert predict("a.csv", data).refused("line 6", "rest of the row above")
+
+
 def test_a_first_row_that_could_be_either(predict):
     data = "Dana,Nice lamp\nEli,It flickers all the time\nFay,Bright enough to read by\n"
     assert predict("a.csv", data).refused("--header yes", "--header no")
@@ -202,6 +209,7 @@ A, B, C = ({"text": text} for text in ("Good", "Bad", "Fine"))
         [{"text": {"0": "Good", "1": "Bad", "2": "Fine"}}],
         [{"result": {"text": ["Good", "Bad", "Fine"], "id": [1, 2, 3]}}],
         [each | {"entities": {"hashtags": [{"text": "lamp"}]}} for each in (A, B, C)],
+        [{"notes": ["This holds the last thirty days"], "reviews": [A, B, C]}],
         [each | {"replies": [{"text": "Thank you for writing"}]} for each in (A, B, C)],
     ],
 )
@@ -241,6 +249,23 @@ def test_a_review_that_is_a_list_of_sentences_is_joined(cli):
     data = "\n".join([json.dumps({"text": ["It isn't good.", "No."], "stars": 1})] * 2)
     result = cli("featurize", "-i", "-", "-f", "jsonl", stdin=data)
     assert texts(result) == ["It isn't good. No."] * 2
+
+
+def test_phrases_marked_in_a_review_stay_in_its_row(predict):
+    record = {"text": "It is very easy to fold", "aspects": [{"opinion": "very easy to fold"}]}
+    assert texts(predict("a.json", json.dumps([record] * 2))) == [record["text"]] * 2
+
+
+def test_a_feed_that_wraps_each_value(predict):
+    said = ["It is a good app", "It is slow now"]
+    entries = [{"id": 1, "content": {"label": text}} for text in said]
+    data = json.dumps({"feed": {"entry": entries, "link": [{"href": "x"}]}})
+    assert texts(predict("a.json", data)) == said
+
+
+def test_prose_in_a_list_and_in_its_items_lists_is_refused(predict):
+    row = {"q1": "It rang for an hour", "photos": [{"caption": "A photo of the phone"}]}
+    assert predict("a.json", json.dumps({"data": [row]})).refused('"data", "data.photos"')
 
 
 def test_posts_or_their_comments(predict):

@@ -92,7 +92,7 @@ class Ratings:
                 is_stray = self._share(above) < 0.25 or (is_lone and max(below) >= 4)
             else:
                 is_apart = is_lone or top + 1 not in self.values
-                is_stray = is_apart and max(below) >= top - 1 and self.are_few(above)
+                is_stray = is_apart and max(below) >= max(top - 1, 2) and self.are_few(above)
             if is_stray:
                 raise self.stray(above[-1], f"go up to {max(below):g}", option("scale", "LOW-HIGH"))
 

@@ -55,7 +55,7 @@ def are_sentences(rows: list[Row]) -> bool:
     return not any(2 * sum(is_value(row[end]) for row in rows) > len(rows) for end in (0, -1))
 
 
-def _column(rows: list[Row], index: int) -> Row:
+def column_values(rows: list[Row], index: int) -> Row:
     return [row[index] for row in rows if index < len(row) and not is_missing(tidy(row[index]))]
 
 
@@ -72,7 +72,9 @@ def _votes(row: Row, below: list[Row]) -> int:
     """Each column of numbers, dates or categories votes for a header if this row differs."""
     votes = 0
     for index, cell in enumerate(row):
-        values = _column(below[2:] if len(below) > 4 else below, index)  # past any extra headers
+        values = column_values(
+            below[2:] if len(below) > 4 else below, index
+        )  # past any extra headers
         is_typed = all(map(is_value, values)) or len(set(values)) <= len(values) / 3
         if values and cell.strip() and is_typed:
             is_alike = (is_value(cell) and cell != "y") or cell in values
@@ -112,7 +114,7 @@ def _is_extra_header(names: Row, row: Row, below: list[Row]) -> bool:
         return True
     typed = []
     for index, (name, cell) in enumerate(zip(names, row, strict=False)):
-        values = _column(below[1:] or below, index)
+        values = column_values(below[1:] or below, index)
         if values and all(map(is_value, values)) and not is_missing(tidy(cell)):
             typed.append((name, cell))
     return not any(is_value(cell) for _, cell in typed) and any(

@@ -17,6 +17,7 @@ from revsent.options import Reading
 from revsent.texts import tidy
 
 Object = dict[str, Any]
+Lists = dict[str, list[Any]]  # by path, the items of one such list
 
 
 def frame_rows(document: Object) -> list[Any] | None:
@@ -75,15 +76,12 @@ def _holds_reviews(key: str, items: list[Any]) -> bool:
 def _prose_key(item: Any) -> str | None:
     """Where no name helps: the key of a value that is several words long."""
     cells = item if type(item) is list else [item]
-    fields = item.items() if type(item) is dict else zip(repeat("cell"), cells)
-    prose = (key for key, value in fields if type(value) is str and len(value.split()) > 3)
-    return next((key for key in prose if text_rank(key) is not None), None)
-
-
-def _holds_prose(path: str, items: list[Any], is_document: bool) -> bool:
-    """In a row, a list of strings is one of its values, such as a review's sentences."""
-    is_rows = is_document or _is_table(items)
-    return is_rows and not is_reply_name(_last_key(path)) and any(map(_prose_key, items[:20]))
+    for key, value in item.items() if type(item) is dict else zip(repeat("cell"), cells):
+        is_prose = type(value) is str and len(value.split()) > 3 and text_rank(key) is not None
+        is_wrapped = type(value) is dict and is_text_name(key)  # as in content.label
+        if is_prose or is_wrapped:
+            return str(key)
+    return None
 
 
 def lists_in(record: Object, prefix: str = "") -> Iterator[tuple[str, Object, list[Any]]]:
@@ -111,8 +109,8 @@ def _outer_paths(paths: Iterable[str]) -> set[str]:
     return {path[:end] for path in paths for end, char in enumerate(path) if char == "."}
 
 
-def review_lists(records: list[Object]) -> dict[str, list[Any]]:
-    """By path, an example of each list that holds reviews. Of two nested ones, the inner."""
+def review_lists(records: list[Object]) -> Lists:
+    """Those whose names say that they hold reviews. Of two nested ones, the inner."""
     found = {
         path: items
         for record in records
@@ -147,55 +145,64 @@ def _own_text(records: list[Object]) -> str | None:
     return next(filter(None, keys), None)
 
 
-def _rivals(lists: dict[str, list[Any]], records: list[Object]) -> list[str]:
-    """Reviews have lists too: of tags, which are single words, or of comments on their rating."""
+def _rivals(lists: Lists, records: list[Object]) -> list[str]:
+    """Reviews have lists too: of tags, of their own phrases, or of comments on a rating."""
     if any(map(_is_rated, records)):
         return [path for path in lists if "review" in words_of(_last_key(path))]
 
+    own = "\n".join(value for record in records for value in record.values() if type(value) is str)
+
     def holds_prose(items: list[Any]) -> bool:
         texts = (item.get(_text_key(item)) for item in items if type(item) is dict)
-        return any(len(str(text).split()) > 2 for text in texts)
+        return any(len(str(text).split()) > 2 and str(text) not in own for text in texts)
 
     return [path for path in lists if is_text_name(_last_key(path)) or holds_prose(lists[path])]
+
+
+def _asked_lists(name: str, every: Lists, wanted: str) -> list[str]:
+    chosen = [path for path in every if tidy(wanted) in (tidy(path), tidy(_last_key(path)))]
+    if not chosen:
+        raise RevsentError(
+            f"{name}: there is no list {quoted(wanted)}. Its lists are: {listed(every) or 'none'}."
+        )
+    return chosen
+
+
+def _prose_lists(every: Lists, named: Lists, is_document: bool) -> Lists:
+    """Lists that only their content marks. Strings in a row, or a lone one, are not reviews."""
+    passed = {*named, *_outer_paths(named)}
+    found = {}
+    for path, items in every.items():
+        are_rows = _is_table(items) or (is_document and len(items) > 1)
+        is_new = path not in passed and not is_reply_name(_last_key(path))
+        if are_rows and is_new and any(map(_prose_key, items[:20])):
+            found[path] = items
+    return found
 
 
 def choose_lists(name: str, records: list[Object], is_document: bool, how: Reading) -> list[str]:
     """The paths of the lists whose items are the rows. None, if the records are the rows."""
     every = {path: items for record in records for path, _, items in lists_in(record)}
     if how.sheet:
-        chosen = [path for path in every if tidy(how.sheet) in (tidy(path), tidy(_last_key(path)))]
-        if not chosen:
-            raise RevsentError(
-                f"{name}: there is no list {quoted(how.sheet)}. "
-                f"Its lists are: {listed(every) or 'none'}."
-            )
-        return chosen
-
+        return _asked_lists(name, every, how.sheet)
     own_key = _own_text(records)
     own_strings = {key for record in records for key in record if type(record[key]) is str}
     if any(tidy(key) in map(tidy, how.text_columns) for key in (*own_strings, own_key or "")):
         return []
+
     lists = review_lists(records)
-    if own_key:
-        rivals = list(lists) if is_document else _rivals(lists, records)
-        if rivals:
-            raise _ambiguous(name, rivals, own_key)
-        return []
-    passed = {*lists, *_outer_paths(every)}
-    unnamed = {
-        path: items
-        for path, items in every.items()
-        if path not in passed and _holds_prose(path, items, is_document)
-    }
-    own_key = next(filter(None, map(_prose_key, records)), None)
-    if unnamed and own_key and not (lists or is_document):
-        raise _ambiguous(name, list(unnamed), own_key)
-    if is_document or not lists:
-        lists |= unnamed
-    if is_document and not lists:
-        lists = {path: items for path, items in every.items() if _is_table(items)}
-    if len(set(map(_keys, lists.values()))) > 1:  # lists that are alike are parts of one table
-        raise _ambiguous(name, list(lists))
+    if is_document and not own_key:
+        tables = {path: items for path, items in every.items() if _is_table(items)}
+        lists = (lists | _prose_lists(every, lists, is_document)) or tables
+    elif own_key and not is_document:
+        lists = {path: lists[path] for path in _rivals(lists, records)}
+    elif not own_key and not lists:
+        lists = _prose_lists(every, lists, is_document)
+        own_key = next(filter(None, map(_prose_key, records)), None)
+
+    are_unlike = len(set(map(_keys, lists.values()))) > 1  # lists that are alike are one table
+    if lists and (own_key or are_unlike):
+        raise _ambiguous(name, list(lists), own_key)
     return list(lists)
 
 

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 _TEXT = set(
     """text txt review body content comment feedback tweet sentence message phrase verbatim opinion
-    remark testimonial texte texto testo tekst teks metin commentaire comentario comentário commento
+    testimonial texte texto testo tekst teks metin commentaire comentario comentário commento
     kommentar komentarz komentar rezension meinung reseña opinión recensione recensie opinia yorum
     ulasan текст отзыв комментарий تعليق النص 评论 评论内容 内容 レビュー コメント 本文 리뷰
     avi""".split()  # avis, without its s
 )
-_VAGUE_TEXT = set("description response answer note post document".split())
+_VAGUE_TEXT = set("description response answer note remark post document".split())
 _TITLE = set("title headline summary subject".split())
 _NOT_THE_REVIEW = _TITLE | set(
     "reply parent developer owner name author id url link date time timestamp created "
@@ -65,6 +65,8 @@ def text_rank(name: str) -> int | None:
     words = words_of(name)
     if is_text_name(name):
         return 0
+    if name.endswith(".label") and is_text_name(name.removesuffix(".label")):
+        return 2  # some feeds wrap every value so
     if len(words) <= 4 and _NOT_THE_REVIEW.intersection(words):
         return None
     if words and len(words) <= 4 and words[-1] in _TEXT and "response" not in words:

@@ -69,7 +69,7 @@ def _values(array: Any, arrow: Any) -> list[Any]:
     return list(array.to_pylist())
 
 
-def _open(name: str, file: IO[bytes] | Path, keys: dict[str, str]) -> Table:
+def read_parquet(name: str, file: IO[bytes] | Path, keys: dict[str, str]) -> Table:
     """`keys` are more columns, with one value each."""
     arrow = import_extra("pyarrow", "parquet")
     with reading(name):
@@ -87,10 +87,6 @@ def _open(name: str, file: IO[bytes] | Path, keys: dict[str, str]) -> Table:
                 yield Cells(list(zip(*columns, strict=True)))
 
     return Table(name, Kind.PARQUET, [*names, *keys], len(names) + len(keys), batches())
-
-
-def read_parquet(name: str, file: IO[bytes]) -> Table:
-    return _open(name, file, {})
 
 
 def parts_in(folder: str) -> list[Path]:
@@ -112,7 +108,7 @@ def read_parts(folder: str, parts: list[Path]) -> Table:
     def open_part(path: Path) -> Table:
         steps = (step.partition("=") for step in path.parent.relative_to(folder).parts)
         keys = {key: unquote(value) for key, equals, value in steps if equals}
-        return _open(os.fspath(path), path, keys)
+        return read_parquet(os.fspath(path), path, keys)
 
     first = open_part(parts[0])
 

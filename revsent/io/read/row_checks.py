@@ -3,7 +3,7 @@
 import re
 
 from revsent.errors import RevsentError, option
-from revsent.io.read.headers import is_value
+from revsent.io.read.headers import column_values, is_value
 from revsent.io.read.quoting import Dialect, Parsed
 from revsent.options import Quotes
 
@@ -85,22 +85,30 @@ def _is_only_quote(parsed: Parsed, row: int, dialect: Dialect) -> bool:
 
 def _first_remainder(parsed: Parsed) -> int | None:
     """A row that only lacks its last cells is in line with the columns. The rest of a row that was
-    cut is not: it has words under numbers, or its own label under text. A footer is let be."""
+    cut is not: it has words under numbers, or its label under text. A footer is let be."""
     rows, short = parsed.rows, parsed.short
     if not short:
         return None
-    full = [number for number, cells in enumerate(rows) if number not in short and any(cells)]
+    filled = [number for number, cells in enumerate(rows) if any(cells)]
+    full = [number for number in filled if number not in short]
     if not full:
         return None
-    columns = zip(*(rows[number] for number in full[:NEARBY]), strict=True)
-    is_typed = [any(cells) and all(map(is_value, filter(None, cells))) for cells in columns]
-    for number, width in short.items():
-        cells = rows[number][:width]
-        completes = short.get(number - 1, 0) + width - 1 == len(is_typed)
-        has_words_first = is_typed[0] and cells[0].strip() and not is_value(cells[0])
-        has_label_last = is_typed[-1] and not is_typed[width - 1] and is_value(cells[-1])
-        if has_words_first and (completes or full[0] < number < full[-1]):
-            return number
-        if has_label_last and completes:
+    sample = [rows[number] for number in full[:NEARBY]]
+    columns = [column_values(sample, index) for index in range(len(sample[0]))]
+    is_typed = [bool(values) and all(map(is_value, values)) for values in columns]
+
+    joined = 0  # the cells in the latest run of short rows, if they were one row
+    for number in filled:
+        if number not in short:
+            joined = 0
+            continue
+        cells = rows[number][: short[number]]
+        joined += len(cells) - 1 if joined else len(cells)
+        is_words = not all(map(is_value, column_values([cells], 0)))
+        has_words_first = is_typed[0] and is_words and not cells[0].startswith("#")
+        has_label_last = is_typed[-1] and not is_typed[len(cells) - 1] and is_value(cells[-1])
+        ends_a_row = joined == len(is_typed) and (has_words_first or has_label_last)
+        ends_last_cell = has_words_first and not is_typed[-1] and full[0] < number < full[-1]
+        if ends_a_row or ends_last_cell:
             return number
     return None

@@ -128,7 +128,7 @@ def _read_indexed(name: str, head: bytes, file: IO[bytes], how: Reading) -> Tabl
     from revsent.io.read.parquet import read_parquet
 
     if head.startswith(_PARQUET):
-        return read_parquet(name, file)
+        return read_parquet(name, file, {})
     if head.startswith(_ZIP):
         archive = ZipFile(file)
         if _WORKBOOK_PARTS.isdisjoint(archive.namelist()):

@@ -13,7 +13,8 @@ from revsent.io.write.answers import Fields
 from revsent.io.write.layout import Layout
 from revsent.texts import as_string
 
-_UNSAFE = ["\x7f", *map(chr, range(0x80, 0xA0)), "\u2028", "\u2029"]
+# DEL, the C1 controls, and U+2028 and U+2029. Apart, each is found by a quick scan for one byte.
+_UNSAFE = [rb"\x7f", rb"\xc2[\x80-\x9f]", rb"\xe2\x80[\xa8\xa9]"]
 _NOT_STANDARD = re.compile("NaN|Infinity")
 _encoder = partial(json.JSONEncoder, ensure_ascii=False, allow_nan=False, default=as_string)
 _ONE_LINE = _encoder()
@@ -31,10 +32,10 @@ def to_json(value: Any, encoder: json.JSONEncoder = _ONE_LINE) -> str:
 
 def json_bytes(text: str) -> bytes:
     """JSON as UTF-8. Some characters are legal in it, but terminals and `splitlines` obey them."""
-    for char in _UNSAFE:
-        if char in text:
-            text = text.replace(char, f"\\u{ord(char):04x}")
-    return text.encode(errors="backslashreplace")
+    data = text.encode(errors="backslashreplace")
+    for pattern in _UNSAFE:
+        data = re.sub(pattern, lambda match: b"\\u%04x" % ord(match[0].decode()), data)
+    return data
 
 
 def _without(record: dict[str, Any], path: tuple[str, ...]) -> dict[str, Any]:

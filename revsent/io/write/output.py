@@ -20,17 +20,18 @@ def writer_for(
 ) -> Writer[bytes]:
     """With no format, the source's own. Lines are a table, with a header, in a file or as CSV."""
     table = layout.table
-    is_json = format == Format.JSONL or (table.kind == Kind.JSON and not format)
-    is_lines = table.is_lines and format != Format.CSV and not to_file
-    if not (is_json or is_lines):
+    writer: Writer[bytes]
+    if format == Format.JSONL or (table.kind == Kind.JSON and not format):
+        from revsent.io.write.json_lines import JsonWriter
+
+        writer = JsonWriter(layout)
+    elif table.is_lines and format != Format.CSV and not to_file:
+        writer = LineWriter(layout)
+    else:
         return TableWriter(layout, DELIMITERS.get(format or "", table.delimiter), guards_formulas)
     if not guards_formulas:
         raise RevsentError(f"{option('keep_formulas')} is for CSV and TSV tables. Leave it out.")
-    if not is_json:
-        return LineWriter(layout)
-    from revsent.io.write.json_lines import JsonWriter
-
-    return JsonWriter(layout)
+    return writer
 
 
 def _shape(writer: Writer[Any]) -> object:
