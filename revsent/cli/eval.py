@@ -5,7 +5,7 @@ import typer
 
 from revsent.cli import reading, shared, writing
 from revsent.cli.reading import Source
-from revsent.cli.shared import Choice, Run, option
+from revsent.cli.shared import Choice, Run, flag
 from revsent.errors import RevsentError
 from revsent.report.notes import overlap_note
 
@@ -32,7 +32,7 @@ def command(
     *,
     model: Annotated[
         list[str] | None,
-        option(
+        flag(
             "A model file, or builtin, as for predict. Give two to compare them.",
             "--model",
             "-m",
@@ -40,17 +40,15 @@ def command(
         ),
     ] = None,
     encoder: shared.EncoderPath = None,
-    classes: Annotated[
-        str, option("auto, or binary to leave neutral out.", metavar="MODE")
-    ] = "auto",
+    classes: Annotated[str, flag("auto, or binary to leave neutral out.", metavar="MODE")] = "auto",
     mistakes: Annotated[
-        int | None, option("Show the most confident errors.", metavar="N", min=0)
+        int | None, flag("Show the most confident errors.", metavar="N", min=0)
     ] = None,
     as_json: shared.AsJson = False,
     report: shared.ReportPath = None,
     fail_under: Annotated[
         float | None,
-        option("Exit with status 1 below this accuracy, such as 0.9.", metavar="ACCURACY"),
+        flag("Exit with status 1 below this accuracy, such as 0.9.", metavar="ACCURACY"),
     ] = None,
     source: Source,
     run: Run,

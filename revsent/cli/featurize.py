@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from revsent.cli import reading, shared, writing
 from revsent.cli.reading import Source
-from revsent.cli.shared import Choice, Run, option
+from revsent.cli.shared import Choice, Run, flag
 from revsent.errors import RevsentError
 from revsent.options import Format
 
@@ -23,14 +23,12 @@ def command(
     *,
     model: Annotated[
         str | None,
-        option(
-            "Use this model's features, not the three counts.", "--model", "-m", metavar="MODEL"
-        ),
+        flag("Use this model's features, not the three counts.", "--model", "-m", metavar="MODEL"),
     ] = None,
     encoder: shared.EncoderPath = None,
     format: Annotated[
         Format | None,
-        option(
+        flag(
             "table, tsv, csv, jsonl or svmlight.",
             "--format",
             "-f",

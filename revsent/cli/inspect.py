@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Argument
 
 from revsent.cli import shared, writing
-from revsent.cli.shared import Choice, Run, option
+from revsent.cli.shared import Choice, Run, flag
 
 
 def command(
@@ -14,7 +14,7 @@ def command(
     *,
     choice: Choice,
     top: Annotated[
-        int, option("Phrases for each class or word (default: 12).", metavar="N", min=0)
+        int, flag("Phrases for each class or word (default: 12).", metavar="N", min=0)
     ] = 12,
     as_json: shared.AsJson = False,
     run: Run,

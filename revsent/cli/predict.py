@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from revsent.cli import reading, shared, writing
 from revsent.cli.reading import TextSource
-from revsent.cli.shared import About, Choice, Run, option
+from revsent.cli.shared import About, Choice, Run, flag
 from revsent.errors import RevsentError
 from revsent.options import Format
 
@@ -20,26 +20,24 @@ def command(
     texts: reading.TextArguments = None,
     inputs: reading.Inputs = None,
     output: Annotated[
-        str | None, option("Save as .csv, .tsv, .jsonl or .xlsx.", "--output", "-o", metavar="FILE")
+        str | None, flag("Save as .csv, .tsv, .jsonl or .xlsx.", "--output", "-o", metavar="FILE")
     ] = None,
     *,
     choice: Choice,
-    explain: Annotated[bool, option("Show which words moved each score.", "--explain")] = False,
+    explain: Annotated[bool, flag("Show which words moved each score.", "--explain")] = False,
     about: About,
     format: Annotated[
         Format | None,
-        option(
-            "table, tsv, csv or jsonl.", "--format", "-f", metavar="FORMAT", case_sensitive=False
-        ),
+        flag("table, tsv, csv or jsonl.", "--format", "-f", metavar="FORMAT", case_sensitive=False),
     ] = None,
-    no_text: Annotated[bool, option("Leave the review out of the output.", "--no-text")] = False,
+    no_text: Annotated[bool, flag("Leave the review out of the output.", "--no-text")] = False,
     classes: shared.AnswerClasses = "auto",
     threshold: Annotated[
-        float | None, option("Positive from this probability up.", metavar="P")
+        float | None, flag("Positive from this probability up.", metavar="P")
     ] = None,
     min_confidence: shared.MinConfidence = 0,
     keep_formulas: Annotated[
-        bool, option("Leave cells that a spreadsheet would run.", "--keep-formulas")
+        bool, flag("Leave cells that a spreadsheet would run.", "--keep-formulas")
     ] = False,
     source: TextSource,
     run: Run,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from revsent.cli.shared import Many, Run, as_flag, option
+from revsent.cli.shared import Many, Run, as_flag, flag
 from revsent.errors import RevsentError
 from revsent.options import Header, Labelling, Quotes, Reading
 
@@ -48,7 +48,7 @@ TextArguments = Annotated[
 ]
 Inputs = Annotated[
     list[str] | None,
-    option(
+    flag(
         "Read a file, or - for a table on standard input.",
         "--input",
         "-i",
@@ -62,17 +62,17 @@ Inputs = Annotated[
 class TextSource:
     """How reviews are read."""
 
-    text_column: Annotated[Many, option("The text column; can repeat.", metavar="NAME|N")] = None
+    text_column: Annotated[Many, flag("The text column; can repeat.", metavar="NAME|N")] = None
     sheet: Annotated[
-        str | None, option("The sheet, or JSON list, that holds the reviews.", metavar="NAME")
+        str | None, flag("The sheet, or JSON list, that holds the reviews.", metavar="NAME")
     ] = None
-    encoding: Annotated[str | None, option("The text's encoding.", metavar="NAME")] = None
-    delimiter: Annotated[str | None, option("The separator between cells.", metavar="CHAR")] = None
+    encoding: Annotated[str | None, flag("The text's encoding.", metavar="NAME")] = None
+    delimiter: Annotated[str | None, flag("The separator between cells.", metavar="CHAR")] = None
     quotes: Annotated[
-        Quotes | None, option("Whether quotes wrap cells, or are text.", metavar="standard|none")
+        Quotes | None, flag("Whether quotes wrap cells, or are text.", metavar="standard|none")
     ] = None
     header: Annotated[
-        Header | None, option("Whether the first row names the columns.", metavar="yes|no")
+        Header | None, flag("Whether the first row names the columns.", metavar="yes|no")
     ] = None
 
     @property
@@ -107,10 +107,10 @@ class TextSource:
 class Source(TextSource):
     """How reviews and their labels are read."""
 
-    label_column: Annotated[str | None, option("The label column.", metavar="NAME|N")] = None
-    positive: Annotated[Many, option("Labels that are positive.", metavar="LABEL")] = None
-    negative: Annotated[Many, option("Labels that are negative.", metavar="LABEL")] = None
-    scale: Annotated[str | None, option("The ratings' scale.", metavar="LOW-HIGH")] = None
+    label_column: Annotated[str | None, flag("The label column.", metavar="NAME|N")] = None
+    positive: Annotated[Many, flag("Labels that are positive.", metavar="LABEL")] = None
+    negative: Annotated[Many, flag("Labels that are negative.", metavar="LABEL")] = None
+    scale: Annotated[str | None, flag("The ratings' scale.", metavar="LOW-HIGH")] = None
 
     @property
     def reading(self) -> Reading:

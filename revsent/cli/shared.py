@@ -39,37 +39,36 @@ def tell(message: str) -> None:
 
 
 def as_flag(name: str, value: str = "") -> str:
-    flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
-    return flag if value in ("", "True") else f"{flag} {value}"
+    """How the command line spells an `errors.option`."""
+    spelled = _FLAGS.get(name, "--" + name.replace("_", "-"))
+    return spelled if value in ("", "True") else f"{spelled} {value}"
 
 
-def option(help: str, *names: str, metavar: str | None = None, **more: Any) -> Any:
+def flag(help: str, *names: str, metavar: str | None = None, **more: Any) -> Any:
     return Option(*names, help=help, metavar=metavar, show_default=False, **more)
 
 
 Many = list[str] | None  # an option that can repeat
-EncoderPath = Annotated[
-    str | None, option("Fetch or find the model's encoder.", metavar="NAME|DIR")
-]
-AsJson = Annotated[bool, option("Print JSON.", "--json")]
-ReportPath = Annotated[str | None, option("Also write a page to share.", metavar="FILE.html")]
-AnswerClasses = Annotated[str, option("binary never answers neutral.", metavar="auto|binary")]
-MinConfidence = Annotated[float, option("Answer unsure when no class is this likely.", metavar="P")]
+EncoderPath = Annotated[str | None, flag("Fetch or find the model's encoder.", metavar="NAME|DIR")]
+AsJson = Annotated[bool, flag("Print JSON.", "--json")]
+ReportPath = Annotated[str | None, flag("Also write a page to share.", metavar="FILE.html")]
+AnswerClasses = Annotated[str, flag("binary never answers neutral.", metavar="auto|binary")]
+MinConfidence = Annotated[float, flag("Answer unsure when no class is this likely.", metavar="P")]
 Lexicon = Annotated[
     list[str] | None,
-    option("Word lists for counts: a word<TAB>score file, or a folder.", metavar="PATH"),
+    flag("Word lists for counts: a word<TAB>score file, or a folder.", metavar="PATH"),
 ]
 MinWordLength = Annotated[
-    int | None, option("The shortest word that word_count counts.", metavar="N", min=1)
+    int | None, flag("The shortest word that word_count counts.", metavar="N", min=1)
 ]
 
 
 @dataclass(frozen=True)
 class About:
     about: Annotated[
-        Many, option('A topic, such as "price: cost, fare"; can repeat.', metavar="TOPIC")
+        Many, flag('A topic, such as "price: cost, fare"; can repeat.', metavar="TOPIC")
     ] = None
-    topics: Annotated[Many, option("A file with a topic on each line.", metavar="FILE")] = None
+    topics: Annotated[Many, flag("A file with a topic on each line.", metavar="FILE")] = None
 
     @property
     def files(self) -> list[str]:
@@ -95,9 +94,9 @@ class About:
 class Run:
     jobs: Annotated[
         int | None,
-        option("Processors to use (default: all).", "--jobs", "-j", metavar="N", min=1, max=256),
+        flag("Processors to use (default: all).", "--jobs", "-j", metavar="N", min=1, max=256),
     ] = None
-    quiet: Annotated[bool, option("No notes or progress.", "--quiet", "-q")] = False
+    quiet: Annotated[bool, flag("No notes or progress.", "--quiet", "-q")] = False
 
     def note(self, message: str, warning: bool = False) -> None:
         if warning or not self.quiet:
@@ -108,7 +107,7 @@ class Run:
 class Choice:
     model: Annotated[
         str | None,
-        option(
+        flag(
             "A model file, builtin, or one language as in builtin:de. "
             f"Default: ${MODEL_VARIABLE}, ./{DEFAULT_MODEL}, builtin.",
             "--model",

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from revsent.cli import reading, shared, writing
 from revsent.cli.reading import Source
-from revsent.cli.shared import About, Choice, Run, option
+from revsent.cli.shared import About, Choice, Run, flag
 from revsent.errors import RevsentError
 from revsent.options import DateOrder, Period
 
@@ -21,26 +21,25 @@ def command(
     *,
     choice: Choice,
     by: Annotated[
-        list[str] | None,
-        option("Split by a product, version or date; can repeat.", metavar="COLUMN"),
+        list[str] | None, flag("Split by a product, version or date; can repeat.", metavar="COLUMN")
     ] = None,
     period: Annotated[
         Period | None,
-        option("For dates: day, week, month or year.", metavar="UNIT", case_sensitive=False),
+        flag("For dates: day, week, month or year.", metavar="UNIT", case_sensitive=False),
     ] = None,
     date_order: Annotated[
         DateOrder | None,
-        option("dmy, mdy or ymd, for dates like 01/02/26.", metavar="ORDER", case_sensitive=False),
+        flag("dmy, mdy or ymd, for dates like 01/02/26.", metavar="ORDER", case_sensitive=False),
     ] = None,
     about: About,
     top: Annotated[
-        int | None, option("Topics in each list (default: 10).", metavar="N", min=0, max=500)
+        int | None, flag("Topics in each list (default: 10).", metavar="N", min=0, max=500)
     ] = None,
     classes: shared.AnswerClasses = "auto",
     min_confidence: shared.MinConfidence = 0,
     as_json: shared.AsJson = False,
     report: Annotated[
-        str | None, option("Also write an .html page or .xlsx workbook.", metavar="FILE")
+        str | None, flag("Also write an .html page or .xlsx workbook.", metavar="FILE")
     ] = None,
     source: Source,
     run: Run,

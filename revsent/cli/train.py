@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from revsent.cli import reading, shared
 from revsent.cli.reading import Source
-from revsent.cli.shared import DEFAULT_MODEL, Run, option
+from revsent.cli.shared import DEFAULT_MODEL, Run, flag
 from revsent.errors import counted
 from revsent.options import DEFAULT_ENCODER, Classes, Penalty, Solver
 
@@ -58,11 +58,11 @@ def command(
     sources: reading.Sources,
     output: Annotated[
         str,
-        option(f"Where to save it (default: {DEFAULT_MODEL}).", "--output", "-o", metavar="MODEL"),
+        flag(f"Where to save it (default: {DEFAULT_MODEL}).", "--output", "-o", metavar="MODEL"),
     ] = DEFAULT_MODEL,
     start: Annotated[
         str | None,
-        option(
+        flag(
             "builtin, scratch or a model file (default: builtin where it helps).",
             "--from",
             metavar="MODEL",
@@ -70,36 +70,36 @@ def command(
     ] = None,
     classes: Annotated[
         Classes,
-        option("auto, binary, or keep for a class a label.", metavar="MODE", case_sensitive=False),
+        flag("auto, binary, or keep for a class a label.", metavar="MODE", case_sensitive=False),
     ] = Classes.AUTO,
     features: Annotated[
-        str | None, option("Some of ngrams, counts and encoder (default: ngrams).", metavar="A,B")
+        str | None, flag("Some of ngrams, counts and encoder (default: ngrams).", metavar="A,B")
     ] = None,
     lexicon: shared.Lexicon = None,
     min_word_length: shared.MinWordLength = None,
     encoder: Annotated[
         str | None,
-        option(f"A hub name or a folder (default: {DEFAULT_ENCODER}).", metavar="NAME|DIR"),
+        flag(f"A hub name or a folder (default: {DEFAULT_ENCODER}).", metavar="NAME|DIR"),
     ] = None,
-    balance: Annotated[bool, option("Weigh the classes equally.", "--balance")] = False,
+    balance: Annotated[bool, flag("Weigh the classes equally.", "--balance")] = False,
     penalty: Annotated[
-        Penalty | None, option("l2, l1 or none.", metavar="KIND", case_sensitive=False)
+        Penalty | None, flag("l2, l1 or none.", metavar="KIND", case_sensitive=False)
     ] = None,
     strength: Annotated[
-        float | None, option("The penalty's strength (default: chosen).", metavar="X")
+        float | None, flag("The penalty's strength (default: chosen).", metavar="X")
     ] = None,
     solver: Annotated[
         Solver,
-        option("auto, or gd for textbook gradient descent.", metavar="NAME", case_sensitive=False),
+        flag("auto, or gd for textbook gradient descent.", metavar="NAME", case_sensitive=False),
     ] = Solver.AUTO,
     learning_rate: Annotated[
-        float | None, option("gd's step (default: a safe one).", metavar="X")
+        float | None, flag("gd's step (default: a safe one).", metavar="X")
     ] = None,
-    epochs: Annotated[int | None, option("gd's steps (default: 200).", metavar="N")] = None,
+    epochs: Annotated[int | None, flag("gd's steps (default: 200).", metavar="N")] = None,
     validation: Annotated[
-        float | None, option("The share of rows held out for the score.", metavar="SHARE")
+        float | None, flag("The share of rows held out for the score.", metavar="SHARE")
     ] = None,
-    seed: Annotated[int, option("Seeds the order and the split (default: 0).", metavar="N")] = 0,
+    seed: Annotated[int, flag("Seeds the order and the split (default: 0).", metavar="N")] = 0,
     *,
     source: Source,
     run: Run,

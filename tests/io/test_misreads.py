@@ -147,6 +147,7 @@ def test_a_quote_that_swallows_rows_is_refused(predict, line, rows):
     [
         'Ann,"Good\nBob,Bad\nCy,Only 9"\n',
         '1,"Good\n2,Bad, very\n3,Only 9"\n',
+        'Jan van Dam,"A good lamp\nBo,It is only 9"\n',
         'Jan van Dam,"A good lamp\nIt is a title,A bad lamp\nCy,It is only 9"\n',
     ],
 )
@@ -182,6 +183,12 @@ def test_a_first_row_that_could_be_either(predict):
     assert predict("a.csv", data).refused("--header yes", "--header no")
     assert len(predict("a.csv", data, "--header", "no").records) == 3
     assert len(predict("a.csv", data, "--header", "yes").records) == 2
+
+
+def test_a_first_review_with_an_odd_rating_is_not_a_header(predict):
+    data = "The lamp is bright enough to read by,{}\nIt flickers a lot,2\nA nice warm light,5\n"
+    assert len(predict("a.csv", data.format("NA")).records) == 3
+    assert predict("a.csv", data.format("unrated")).refused("--header no")
 
 
 def test_two_columns_with_one_name(predict):

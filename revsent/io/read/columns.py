@@ -6,11 +6,14 @@ from itertools import combinations
 from revsent.errors import RevsentError, listed, option, quoted
 from revsent.io.labels import rating_of
 from revsent.io.read.names import (
+    LabelRank,
+    TextRank,
     are_two_sides,
     is_label_name,
     is_text_name,
     is_title_name,
     label_rank,
+    marks_text,
     text_rank,
 )
 from revsent.io.read.samples import Column, columns_of
@@ -79,9 +82,11 @@ def _named_text(columns: list[Column]) -> list[Column]:
 
 def _likely_text(columns: list[Column]) -> list[Column]:
     """Those of the best names that hold words, or failing that whatever could be text."""
-    for rank in range(4):
+    for rank in TextRank:
         alike = [column for column in columns if text_rank(column.name) == rank]
-        best = [each for each in alike if (each.words >= 1 if rank < 2 else each.is_prose)]
+        best = [
+            each for each in alike if each.is_prose or (each.words >= 1 and marks_text(each.name))
+        ]
         if best:
             # A column with a third of the words of another is a title or a name.
             most = max(column.bulk for column in best)
@@ -133,19 +138,20 @@ def _label_rank(column: Column) -> tuple[bool, int, int] | None:
         return None
     rank, qualified = named
     is_about_else = column.is_answers or not column.is_rated  # as `Travel class` is
-    if rank == 0 and is_about_else and not is_label_name(column.wording):
-        rank = 3
+    if rank == LabelRank.LABEL and is_about_else and not is_label_name(column.wording):
+        rank = LabelRank.VAGUE
     numbers = column.numbers
     is_measured = any(number * 2 % 1 for number in numbers)
     top = sorted(numbers)[-2] if len(numbers) > 3 else max(numbers, default=0)  # not a total
-    fits = [
-        (column.is_rated or column.is_categories) and not is_measured and top <= 100,
-        column.is_rated and top <= 100,
-        column.is_rated and top <= 10,
-        column.is_categories,
-        column.is_polarity and not column.is_answers,
-    ]
-    if not fits[rank] and not fits[-1]:
+    is_few = column.is_rated or column.is_categories
+    fits = {
+        LabelRank.LABEL: is_few and not is_measured and top <= 100,
+        LabelRank.RATING: column.is_rated and top <= 100,
+        LabelRank.RECOMMENDS: column.is_rated and top <= 10,
+        LabelRank.VAGUE: column.is_categories,
+    }
+    speaks_for_itself = column.is_polarity and not column.is_answers
+    if not (fits.get(rank) or speaks_for_itself):
         return None
     is_sparse = len(column.values) < len(column.cells) / 2
     return is_sparse, rank, qualified + 2 * is_measured
@@ -174,7 +180,9 @@ def _named_labels(columns: list[Column]) -> list[Column]:
 
 def _unnamed_labels(table: Table, columns: list[Column]) -> list[Column]:
     """Where no name helps. Among other named columns, a number could be anything."""
-    plausible = [c for c in columns if label_rank(c.wording) == (4, 0) and c.is_categories]
+    plausible = [
+        c for c in columns if label_rank(c.wording) == (LabelRank.UNKNOWN, 0) and c.is_categories
+    ]
     rated = [column for column in plausible if column.is_rated]
     if table.header and len(columns) > 2:
         return [column for column in rated if table.questions and not column.is_polarity]

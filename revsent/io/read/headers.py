@@ -8,8 +8,7 @@ from itertools import pairwise
 from revsent.errors import RevsentError, counted, listed, option
 from revsent.io.labels import is_label_value, is_missing
 from revsent.io.read.names import are_two_sides, is_column_name, is_text_name, words_of
-from revsent.options import Header as Stated
-from revsent.options import Reading
+from revsent.options import Header, Reading
 from revsent.texts import tidy
 
 SEARCHED_ROWS = 40
@@ -22,7 +21,7 @@ Row = list[str]
 
 
 @dataclass(frozen=True)
-class Header:
+class HeaderRows:
     names: Row | None
     width: int
     rows_above_data: int
@@ -76,7 +75,7 @@ def _votes(row: Row, below: list[Row]) -> int:
             below[2:] if len(below) > 4 else below, index
         )  # past any extra headers
         is_typed = all(map(is_value, values)) or len(set(values)) <= len(values) / 3
-        if values and cell.strip() and is_typed:
+        if values and is_typed and not is_missing(tidy(cell)):
             is_alike = (is_value(cell) and cell != "y") or cell in values
             votes += -1 if is_alike else 1
     return votes
@@ -89,6 +88,9 @@ def _is_header(row: Row, below: list[Row], asked: set[str]) -> bool | None:
     if len(row) == 1:
         return False
     votes = _votes(row, below)
+    has_sentence = any(len(cell) >= 30 and not re.search("[?:]", cell) for cell in row)
+    if votes == 1 and has_sentence:  # as a review with one odd cell would have
+        return None
     if votes:
         return votes > 0
     if any(_QUESTION_CODE.fullmatch(cell.strip()) for cell in row):
@@ -156,18 +158,18 @@ def _top_row(rows: list[Row], width: int, asked: set[str]) -> int:
     return first if _is_header(rows[top], rows[top + 1 :], asked) is False else top
 
 
-def find_header(name: str, rows: list[Row], how: Reading) -> Header:
+def find_header(name: str, rows: list[Row], how: Reading) -> HeaderRows:
     """A column that the user asks for by name shows which row is the header."""
     widths = Counter(len(row) for row in rows if _filled(row))
     if not widths:
-        return Header(None, max([1, *map(len, rows)]), 0)
+        return HeaderRows(None, max([1, *map(len, rows)]), 0)
     width = max(widths, key=lambda each: (widths[each], each))
     asked = {tidy(column) for column in how.columns if not column.isdigit()}
     top = _top_row(rows, width, asked)
     names, below = rows[top], rows[top + 1 :]
 
     if how.header:
-        is_header: bool | None = how.header == Stated.YES
+        is_header: bool | None = how.header == Header.YES
     elif len(names) == 1 < width:
         is_header = is_text_name(names[0])
     else:
@@ -175,10 +177,10 @@ def find_header(name: str, rows: list[Row], how: Reading) -> Header:
     if is_header is None:
         raise RevsentError(
             f"{name}: the first row ({listed(names)}) could be a header or a review. "
-            f"Pass {option('header', Stated.YES)} or {option('header', Stated.NO)}."
+            f"Pass {option('header', Header.YES)} or {option('header', Header.NO)}."
         )
     if not is_header:
-        return Header(None, width, 0)
+        return HeaderRows(None, width, 0)
 
     extra = 0
     while extra < min(2, len(below)) and _is_extra_header(names, below[extra], below[extra + 1 :]):
@@ -187,4 +189,4 @@ def find_header(name: str, rows: list[Row], how: Reading) -> Header:
         names = ["", *names]
     passed = {"title row": sum(map(bool, map(_filled, rows[:top]))), "extra header row": extra}
     notes = [f"passed over {counted(number, what)}" for what, number in passed.items() if number]
-    return Header(names, len(names), top + 1 + extra, notes, below[0] if extra else [])
+    return HeaderRows(names, len(names), top + 1 + extra, notes, below[0] if extra else [])

@@ -6,10 +6,12 @@ from typing import Any
 
 from revsent.errors import RevsentError, listed, option, quoted
 from revsent.io.read.names import (
+    LabelRank,
     is_column_name,
     is_reply_name,
     is_text_name,
     label_rank,
+    marks_text,
     text_rank,
     words_of,
 )
@@ -53,7 +55,7 @@ def _is_table(value: Any) -> bool:
 def _text_key(record: Any) -> str | None:
     """The key of the record's own review, which may be in an object inside it."""
     for key, value in record.items() if type(record) is dict else ():
-        if type(value) is str and text_rank(key) in (0, 1):
+        if type(value) is str and marks_text(key):
             return str(key)
         inner = _text_key(value)
         if inner:
@@ -63,7 +65,7 @@ def _text_key(record: Any) -> str | None:
 
 def _is_rated(record: Object) -> bool:
     ranks = (label_rank(key) for key, value in record.items() if value is not None)
-    return any(rank and rank[0] < 2 for rank in ranks)
+    return any(rank and rank[0] <= LabelRank.RATING for rank in ranks)
 
 
 def _holds_reviews(key: str, items: list[Any]) -> bool:

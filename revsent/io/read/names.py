@@ -1,6 +1,7 @@
 """What a column's name says about its content. The rules look at words, never at vendors."""
 
 import re
+from enum import IntEnum, auto
 from functools import lru_cache
 
 _TEXT = set(
@@ -36,6 +37,33 @@ _WRAPPERS = set("value name text".split())  # as in rating.value
 _FILLERS = set("my your the full of review reviewer customer user given 5 10 out".split())
 
 
+class TextRank(IntEnum):
+    """How surely a name marks the review, best first."""
+
+    EXACT = auto()  # review_text
+    ENDING = auto()  # hotel_review
+    VAGUE = auto()  # description
+    UNKNOWN = auto()
+
+
+class LabelRank(IntEnum):
+    """What kind of label a name marks, best first."""
+
+    LABEL = auto()
+    RATING = auto()
+    RECOMMENDS = auto()
+    VAGUE = auto()  # category
+    UNKNOWN = auto()
+
+
+_LABEL_WORDS = {
+    LabelRank.LABEL: _LABEL,
+    LabelRank.RATING: _RATING,
+    LabelRank.RECOMMENDS: _RECOMMENDS,
+    LabelRank.VAGUE: _VAGUE_LABEL,
+}
+
+
 def words_of(name: str) -> list[str]:
     """`reviewText`, `Review Text` and `reviews.text` all give review, text."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)", " ", name).casefold()
@@ -60,18 +88,23 @@ def is_column_name(name: str) -> bool:
 
 
 @lru_cache(1024)  # JSON asks of the same keys in every record
-def text_rank(name: str) -> int | None:
-    """How surely the name marks the review: 0 is best. None if it marks something else."""
+def text_rank(name: str) -> TextRank | None:
+    """None if the name marks something else."""
     words = words_of(name)
     if is_text_name(name):
-        return 0
+        return TextRank.EXACT
     if name.endswith(".label") and is_text_name(name.removesuffix(".label")):
-        return 2  # some feeds wrap every value so
+        return TextRank.VAGUE  # some feeds wrap every value so
     if len(words) <= 4 and _NOT_THE_REVIEW.intersection(words):
         return None
     if words and len(words) <= 4 and words[-1] in _TEXT and "response" not in words:
-        return 1
-    return 2 if len(words) == 1 and words[0] in _VAGUE_TEXT else 3
+        return TextRank.ENDING
+    return TextRank.VAGUE if len(words) == 1 and words[0] in _VAGUE_TEXT else TextRank.UNKNOWN
+
+
+def marks_text(name: str) -> bool:
+    """Whether the name says so by itself, whatever the column holds."""
+    return text_rank(name) in (TextRank.EXACT, TextRank.ENDING)
 
 
 def is_title_name(name: str) -> bool:
@@ -94,17 +127,17 @@ def is_label_name(name: str) -> bool:
     return words <= _LABEL and bool(words - {"class", "target"})
 
 
-def label_rank(name: str) -> tuple[int, int] | None:
-    """0 for a label, 1 for a rating, 2 for a recommendation and 3 for a vaguer name. Within a
-    rank, 0 is overall, 1 is bare and 2 is qualified, as in `room rating`."""
+def label_rank(name: str) -> tuple[LabelRank, int] | None:
+    """Within a rank, 0 is overall, 1 is bare and 2 is qualified, as in `room rating`."""
     words = set(words_of(re.sub(r"(?i)(?<=rating).?value$", "", name)))
     if words & _NOT_THE_LABEL and len(words) <= 4:
         return None
     # In labels.checks.verified, the last key says what the value is.
     keys = [set(words_of(key)) for key in re.split(r"\b\.\b", name)]
     last = next((key for key in reversed(keys) if key - _WRAPPERS - _FILLERS), words)
-    for rank, kind in enumerate((_LABEL, _RATING, _RECOMMENDS, _VAGUE_LABEL)):
-        if words & kind and (last | keys[-1]) & (_LABEL | _RATING | _RECOMMENDS | _VAGUE_LABEL):
+    ends_as_label = any((last | keys[-1]) & kind for kind in _LABEL_WORDS.values())
+    for rank, kind in _LABEL_WORDS.items():
+        if words & kind and ends_as_label:
             is_bare = words <= kind | _FILLERS
             return rank, 0 if "overall" in words else 1 if is_bare else 2
-    return 4, 0
+    return LabelRank.UNKNOWN, 0

@@ -14,7 +14,7 @@ from revsent.io.read.json_lists import (
     review_lists,
 )
 from revsent.io.read.json_values import Batch, json_values
-from revsent.io.read.names import is_text_name, text_rank
+from revsent.io.read.names import is_text_name, marks_text
 from revsent.io.read.streams import Blocks, peek
 from revsent.io.read.table import Kind, Rows, Table, batched, parts_of
 from revsent.options import Reading
@@ -136,7 +136,7 @@ def _may_wrap(record: Object) -> bool:
 def _with_same_text(name: str, paths: list[Path], batches: Iterator[Batch]) -> Iterator[Batch]:
     """Reviews under a key that comes too late to be a column would be read as empty."""
     known = {path[0] for path in paths}
-    usual = {path[0] for path in paths if text_rank(path[-1]) in (0, 1)}
+    usual = {path[0] for path in paths if marks_text(path[-1])}
     for batch in batches:
         for key in filter(is_text_name, sorted(set().union(*batch.values) - known)):
             if usual and any(each.get(key) and usual.isdisjoint(each) for each in batch.values):

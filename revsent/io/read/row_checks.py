@@ -63,8 +63,8 @@ def _has_swallowed(parsed: Parsed, row: int, lines: list[str], dialect: Dialect)
         return True
     if any(_are_codes(usual) and not _are_codes(own) for own, usual in shapes):
         return False
-    is_regular = is_even and is_tight and len(full) > 2
-    return is_regular and (len(full) > LONGEST_CELL or _is_only_quote(parsed, row, dialect))
+    is_unusual = len(full) > LONGEST_CELL or _is_only_quote(parsed, row, dialect)
+    return is_even and is_tight and is_unusual
 
 
 def _shapes(rows: list[list[str]], index: int) -> set[str]:
