@@ -80,7 +80,7 @@ def command(
     else:
         from revsent.report.summary import show_summary
 
-        show_summary(summary)
+        show_summary(summary, list(reader.rating_columns))
     if summary.ratings and summary.ratings.misleading:
         run.note(
             "the model often disagrees with these ratings. Teach it, and summarize again: "

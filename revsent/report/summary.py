@@ -1,5 +1,6 @@
 """A summary on a terminal."""
 
+from collections.abc import Sequence
 from itertools import cycle, islice
 
 from rich.cells import cell_len
@@ -13,7 +14,7 @@ from revsent.classes import NEGATIVE, POSITIVE, tones_of
 from revsent.errors import counted, quoted
 from revsent.report import terminal, wording
 from revsent.report.predictions import shortened
-from revsent.report.terminal import BAD, GOOD, QUIET, bar, grid, text
+from revsent.report.terminal import QUIET, bar, grid, text
 
 MOST_GROUPS, MOST_CHANGES, MOST_WORDS = 24, 8, 4
 _FILLS = "▒░▓"  # so that the classes differ without colour too; the first class is solid
@@ -36,6 +37,10 @@ def _stacked(shares: dict[str, float], width: int) -> Text:
 def _key(names: list[str]) -> Text:
     pairs = zip(names, _fills(names), strict=True)
     return Text("  ").join(text(f"{fill} {name}", colour) for name, (fill, colour) in pairs)
+
+
+def _notes(*notes: str) -> list[Text]:
+    return [text(note, QUIET) for note in notes if note]
 
 
 def _shares(shares: dict[str, Share]) -> Table:
@@ -62,17 +67,22 @@ def _topics(topics: list[TopicSummary]) -> Table:
     return table
 
 
-def _side(topics: list[TopicSummary], tone: str, colour: str, classes: tuple[str, ...]) -> Table:
+def _side(
+    topics: list[TopicSummary], tone: str, classes: tuple[str, ...], sources: Sequence[str]
+) -> Table:
+    """The complaints or the praise. Each topic quotes another review, where it can."""
     tones = dict(zip(classes, tones_of(classes) or (), strict=False))
-    table, shown = grid(">", ""), set[int]()
+    table, shown = grid(">", ""), set[str]()
     for topic in topics:
-        remarks = text(", ".join(topic.remarks[tone]))
-        title = Text("  ").join([text(topic.name, f"bold {colour}"), remarks])
+        name = text(topic.name, f"bold {terminal.TONES[tone]}")
+        title = Text("  ").join([name, text(", ".join(topic.remarks[tone]))])
         table.add_row(f"{getattr(topic, tone):,}", title)
         fitting = [each for each in topic.quotations if tones.get(each.predicted) == tone]
-        for quotation in sorted(fitting, key=lambda each: each.row in shown)[:1]:
-            shown.add(quotation.row)
-            table.add_row("", text(f"“{quotation.text}” row {quotation.row}", QUIET))
+        if fitting:
+            quotation = min(fitting, key=lambda each: wording.origin(each, sources) in shown)
+            origin = wording.origin(quotation, sources)
+            shown.add(origin)
+            table.add_row("", text(f"“{quotation.text}” {origin}", QUIET))
     return table
 
 
@@ -90,7 +100,8 @@ def _changes(summary: Summary) -> list[RenderableType]:
 
 
 def _groups(breakdown: Breakdown, summary: Summary) -> Table:
-    name, rated = wording.headline_class(summary), [">rated low"] if summary.ratings else []
+    name = wording.headline_class(summary)
+    rated = [">rated low"] if summary.ratings else []
     table = grid("", ">reviews", *rated, ">" + shortened(name, 10), "", "95% interval")
     for group in folded_groups(breakdown, MOST_GROUPS):
         share, is_judged = group.shares[name], group.rows > group.unknown + group.empty
@@ -106,25 +117,26 @@ def _groups(breakdown: Breakdown, summary: Summary) -> Table:
     return table
 
 
-def show_summary(summary: Summary) -> None:
+def show_summary(summary: Summary, sources: Sequence[str]) -> None:
     screen, classes, ratings = terminal.console(), tuple(summary.shares), summary.ratings
     title: str | Text = counted(summary.rows, "review")
     if ratings:
         own = terminal.titled(str(title), f"by their own ratings, in {quoted(ratings.column)}")
         terminal.section(screen, own, _shares(ratings.shares))
         title = terminal.titled("By their text", "as the model reads it")
-    notes = filter(None, [wording.agreement_note(summary), *wording.coverage_notes(summary)])
-    terminal.section(screen, title, _shares(summary.shares), *(Text(n, QUIET) for n in notes))
+    notes = _notes(wording.agreement_note(summary), *wording.coverage_notes(summary))
+    terminal.section(screen, title, _shares(summary.shares), *notes)
     if summary.by and summary.has_tones:
         terminal.section(screen, "What stands out", *_changes(summary))
     if summary.topics:
-        terminal.section(screen, "Topics", _topics(summary.topics), _key(list(classes)))
-    for name, topics, tone, colour in (
-        ("Complaints", summary.complaints, NEGATIVE, BAD),
-        ("Praise", summary.praise, POSITIVE, GOOD),
+        table, note = _topics(summary.topics), wording.subject_note(summary)
+        terminal.section(screen, "Topics", table, _key(list(classes)), *_notes(note))
+    for name, topics, tone in (
+        ("Complaints", summary.complaints, NEGATIVE),
+        ("Praise", summary.praise, POSITIVE),
     ):
         if topics:
-            terminal.section(screen, name, _side(topics, tone, colour, classes))
+            terminal.section(screen, name, _side(topics, tone, classes, sources))
     for breakdown in summary.by:
         heading = wording.breakdown_title(breakdown)
         terminal.section(screen, heading, _groups(breakdown, summary), _key(list(classes)))

@@ -1,6 +1,5 @@
 """A summary as an Excel file: an overview, the topics, the groups and every review."""
 
-import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -25,11 +24,15 @@ def _share_rows(title: str, shares: dict[str, Share]) -> list[Row]:
 
 def _overview(book: Workbook, summary: Summary, sources: Sequence[str]) -> None:
     sheet = book.add_sheet("Overview", ["", "reviews", "share"], {0: 48}, {2: _PERCENT})
-    sheet.add_rows([(", ".join(map(os.path.basename, sources)), summary.rows)])
+    sheet.add_rows([(", ".join(wording.source_names(sources).values()), summary.rows)])
     if summary.ratings:
         sheet.add_rows(_share_rows("By their ratings", summary.ratings.shares))
     sheet.add_rows(_share_rows("By what they wrote", summary.shares))
-    notes = [wording.agreement_note(summary), *wording.coverage_notes(summary)]
+    notes = [
+        wording.agreement_note(summary),
+        *wording.coverage_notes(summary),
+        wording.subject_note(summary),
+    ]
     sheet.add_rows((note,) for note in notes if note)
     changes = [
         (f"{wording.change_subject(change)}: {wording.change_detail(change, summary)}",)
@@ -66,23 +69,26 @@ def _groups(book: Workbook, summary: Summary) -> None:
             sheet.add_rows([(breakdown.column, group.name, group.rows, *(s.share for s in shares))])
 
 
-def _review_rows(survey: Survey, topics: list[str], with_ratings: bool) -> Iterator[Row]:
+def _review_rows(
+    survey: Survey, sources: Sequence[str], topics: list[str], with_ratings: bool
+) -> Iterator[Row]:
+    names = wording.source_names(sources)
     answers, tones = np.array(survey.tally.answers, object), np.array([*POLARITIES, ""], object)
     places = {name: place for place, name in enumerate(topics)}
-    column_of = np.array([places.get(topic.name, len(topics)) for topic in survey.topics], int)
+    hidden = len(topics)  # the column for the other topics, and for the review as a whole
+    column_of = np.array([*(places.get(topic.name, hidden) for topic in survey.topics), hidden])
     for batch, scored in survey:
-        feelings = np.full((len(topics) + 1, len(batch.rows)), "", object)  # the last is not shown
-        mentions = scored.mentions
-        feelings[column_of[mentions.topics], mentions.rows] = answers[mentions.codes]
-        groups = zip(survey.intake.groupings, batch.groups, strict=True)
+        feelings = np.full((hidden + 1, len(batch.rows)), "", object)
+        feelings[column_of[scored.topics], scored.rows] = answers[scored.codes]
+        groups = zip(survey.tally.groupings, batch.groups, strict=True)
         yield from zip(
-            [os.path.basename(batch.source)] * len(batch.rows),
+            [names[batch.source]] * len(batch.rows),
             batch.rows.tolist(),
             map(masked, batch.texts.strings()),
-            answers[scored.reviews.codes],
-            *([tones[survey.intake.tones(batch)]] if with_ratings else []),
+            answers[scored.review_codes],
+            *([tones[batch.ratings]] if with_ratings else []),
             *([grouping.names[n] for n in numbers] for grouping, numbers in groups),
-            *feelings[:-1],
+            *feelings[:hidden],
             strict=True,
         )
 
@@ -102,5 +108,5 @@ def save_summary(path: str, summary: Summary, survey: Survey, sources: Sequence[
         _topics(book, summary)
         _groups(book, summary)
         sheet = book.add_sheet("Reviews", header, {0: 16, 2: 70})
-        sheet.add_rows(_review_rows(survey, topics, bool(summary.ratings)))
+        sheet.add_rows(_review_rows(survey, sources, topics, bool(summary.ratings)))
         sheet.worksheet.autofilter(0, 0, summary.rows, len(header) - 1)

@@ -13,7 +13,7 @@ from revsent.report.escape import visible
 
 GOOD, BAD, QUIET = "green", "red", "dim"
 WIDEST = 100  # columns; longer lines are hard to read
-_TONES = {NEGATIVE: BAD, NEUTRAL: "yellow", POSITIVE: GOOD}
+TONES = {NEGATIVE: BAD, NEUTRAL: "yellow", POSITIVE: GOOD}
 _PALETTE = ("blue", "magenta", "cyan", "yellow")
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
@@ -31,7 +31,7 @@ def text(value: str, style: str = "") -> Text:
 
 def colours(classes: Sequence[str]) -> dict[str, str]:
     tones = tones_of(tuple(classes))
-    styles = map(_TONES.__getitem__, tones) if tones else cycle(_PALETTE)
+    styles = map(TONES.__getitem__, tones) if tones else cycle(_PALETTE)
     return dict(zip(classes, styles, strict=False))
 
 

@@ -1,9 +1,12 @@
 """A summary's findings in words, for the terminal, the page and the workbook."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
+from itertools import takewhile
+from pathlib import Path
 
-from revsent.analysis.summary import Breakdown, Change, Share, Summary
+from revsent.analysis.summary import Breakdown, Change, Quotation, Share, Summary
 from revsent.errors import counted
 from revsent.languages import LANGUAGES
 from revsent.options import Period
@@ -49,17 +52,40 @@ def change_detail(change: Change, summary: Summary) -> str:
     )
 
 
+def source_names(sources: Sequence[str]) -> dict[str, str]:
+    """Each file without the folders that all of them are in, which are the sender's business."""
+    paths = [Path(source).absolute().parts for source in sources]
+    levels = zip(*(parts[:-1] for parts in paths), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    names = (str(Path(*parts[shared:])) for parts in paths)
+    return dict(zip(sources, names, strict=True))
+
+
+def origin(quotation: Quotation, sources: Sequence[str]) -> str:
+    """Its row, and its file if there are several."""
+    row = f"row {quotation.row}"
+    return f"{source_names(sources)[quotation.source]}, {row}" if len(sources) > 1 else row
+
+
 def interval(share: Share, places: int = 0) -> str:
     return " to ".join(f"{end:.{places}%}" for end in share.interval)
 
 
 def agreement_note(summary: Summary) -> str:
-    if not summary.ratings or summary.ratings.agreement is None:
+    ratings = summary.ratings
+    if not ratings or ratings.agreement is None:
         return ""
-    return (
-        f"Where both take a side, the text and the rating agree in "
-        f"{summary.ratings.agreement:.0%} of reviews."
-    )
+    note = f"Where both take a side, text and rating agree in {ratings.agreement:.0%} of reviews."
+    if ratings.trained_on:
+        note += " The model learned from these reviews, so new ones would agree less."
+    return note
+
+
+def subject_note(summary: Summary) -> str:
+    if not summary.subjects or not summary.topics:
+        return ""
+    names = ", ".join(f"“{name}”" for name in summary.subjects)
+    return f"Complaints and praise leave out the thing reviewed: {names}."
 
 
 def coverage_notes(summary: Summary) -> list[str]:

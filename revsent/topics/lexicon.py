@@ -16,6 +16,7 @@ class WordLists:
 
     language: str
     determiners: Words = ()
+    demonstratives: Words = ()
     copulas: Words = ()
     intensifiers: Words = ()
     excess: Words = ()
@@ -27,6 +28,7 @@ class WordLists:
     doubtful: Words = ()
     endings: Words = ()
     prefixes: Words = ()
+    article: str = ""
     nouns: str = ""
     remark: str = ""
     noun_share: float = 0.2
@@ -50,7 +52,7 @@ def word_lists(language: str) -> WordLists:
     """A model that names no language is taken to be English."""
     language = language if language in _tables() else "en"
     values: dict[str, Any] = {
-        key: value if key in ("nouns", "remark", "noun_share") else tuple(value.split())
+        key: tuple(value.split()) if getattr(WordLists, key) == () else value
         for key, value in _tables()[language].items()
     }
     return WordLists(language, **values)

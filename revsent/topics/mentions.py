@@ -67,6 +67,8 @@ class TopicFinder:
     def __init__(self, topics: Sequence[Topic], rules: Rules) -> None:
         lists = word_lists(rules.language)
         by_topic = [topic.forms(lists) for topic in topics]
+        if rules.elision:  # then `contrat's` would read as the French `contrat s'`
+            by_topic = [[form.removesuffix("'s") for form in forms] for forms in by_topic]
         self.forms = [form for forms in by_topic for form in forms]
         self.owners = np.arange(len(topics)).repeat(list(map(len, by_topic)))
         self._phrases = PhraseFinder(self.forms, rules)

@@ -72,6 +72,63 @@ def test_what_is_said_of_a_topic(builtin):
     assert topic.remarks["negative"] == ["too small"]
 
 
+def complaints_in(builtin, texts, **keywords):
+    summary = revsent.summarize(builtin, texts, **keywords)
+    return summary.subjects, [topic.name for topic in summary.complaints]
+
+
+def test_the_thing_reviewed_is_a_topic_and_no_complaint(builtin):
+    blenders = ["This blender is terrible", "Awful, the blender is bad. The lid is the worst"] * 20
+    assert complaints_in(builtin, blenders) == (["blender"], ["lid"])
+    assert revsent.summarize(builtin, blenders).topics[0].negative == 40
+    assert complaints_in(builtin, blenders, about="blender") == ([], ["blender"])
+    flights = ["My flight was terrible", "The flight was awful, and the seat was horrible"] * 20
+    assert complaints_in(builtin, flights) == (["flight"], ["seat"])
+
+
+def test_the_commonest_complaint_is_not_taken_for_the_thing_reviewed(builtin):
+    texts = ["The hinge is terrible", "The hinge is awful", "Terrible for this price"] * 30
+    assert complaints_in(builtin, texts) == ([], ["hinge", "price"])
+
+
+def test_a_mixed_file_has_each_common_topic_once(builtin):
+    texts = [
+        "The food was terrible and cold",
+        "The food was really awful",
+        "La comida estaba muy mala y fría",
+        "La cuisine est vraiment très mauvaise",
+    ]
+    (topic,) = revsent.summarize(builtin, texts * 3).topics
+    assert (topic.name, topic.negative) == ("food", 12)
+    assert set(topic.words) == {"food", "comida", "cuisine"}
+
+
+def test_french_words_have_no_english_possessive(builtin):
+    texts = ["Le contrat s'est très mal terminé", "Le contrat est vraiment mauvais"] * 2
+    assert revsent.summarize(builtin, texts).topics[0].words == ["contrat"]
+
+
+def test_an_arabic_topic_is_named_with_its_article(builtin):
+    texts = ["النظام كان سيء جدا", "ونظامه غير جيد ابدا", "كنت في النظام لكن كيف كان ذلك"] * 3
+    assert [topic.name for topic in revsent.summarize(builtin, texts).topics] == ["النظام"]
+
+
+def test_quotations_name_their_file_among_several(cli):
+    for folder, text in (("old", "\nThe strap is awful\n"), ("new", "The price is great\n")):
+        Path("exports", folder).mkdir(parents=True)
+        Path("exports", folder, "a.txt").write_text(text * 2, "utf-8")
+    shown = cli("summarize", "exports/old/a.txt", "exports/new/a.txt").out
+    assert f"“The strap is awful” {Path('old/a.txt')}, row 2" in shown
+    assert f"“The price is great” {Path('new/a.txt')}, row 1" in shown
+
+
+def test_agreement_on_training_rows_is_marked(cli, root):
+    path = root / "data" / "reviews.csv"
+    assert not cli("summarize", path, "--json").json["ratings"]["trained_on"]
+    assert cli("train", path).status == 0
+    assert cli("summarize", path, "--json").json["ratings"]["trained_on"]
+
+
 def test_counts_can_be_checked_and_lists_only_grow(builtin, reviews):
     long, short = (revsent.summarize(builtin, reviews[0], top=top) for top in (20, 5))
     assert (long.topics[:5], long.complaints[:5]) == (short.topics, short.complaints)

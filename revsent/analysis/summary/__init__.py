@@ -76,6 +76,7 @@ class Ratings:
     shares: dict[str, Share]
     agreement: float | None  # where both they and the model say positive or negative
     misleading: bool  # whether the model is so far from them that it should be trained
+    trained_on: bool  # whether the model learned from these reviews, which flatters `agreement`
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ class Summary:
     shares: dict[str, Share]
     ratings: Ratings | None
     languages: dict[str, int]
+    subjects: list[str]  # topics that name what is reviewed, and so are no complaint or praise
     topics: list[TopicSummary]  # by falling mentions
     complaints: list[TopicSummary] = field(repr=False)  # by falling negative mentions
     praise: list[TopicSummary] = field(repr=False)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from revsent.analysis.summary.groups import GroupColumn
-from revsent.analysis.summary.ratings import NO_TONE, RatingColumn, RatingReader
+from revsent.analysis.summary.ratings import RatingColumn, RatingReader
 from revsent.analysis.summary.spool import Spool
 from revsent.arrays import Ints
 from revsent.errors import RevsentError, option
@@ -33,20 +34,21 @@ def in_batches(
     start = 0
     for part in texts.batches():
         rows = slice(start, start + len(part))
-        numbers, rated = np.arange(rows.start, rows.stop) + 1, ratings[rows] if ratings else None
+        numbers = np.arange(rows.start, rows.stop) + 1
+        rated = ratings[rows] if ratings else None
         yield Batch("texts", numbers, part, [cells[rows] for cells in by], rated, rating_column)
         start = rows.stop
 
 
-@dataclass(frozen=True)
-class Numbered:
-    """A batch with numbers in place of its cells."""
+class Numbered(NamedTuple):
+    """A batch with numbers in place of its cells: of their values as it is kept, and of their
+    groups and tones as it is read back."""
 
     source: str
     rows: Ints
     texts: Texts
     groups: list[Ints]
-    ratings: Ints | None
+    ratings: Ints
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Intake:
         ratings = RatingColumn(columns.read_ratings)
         for batch in batches:
             values = [column.add(cells) for column, cells in zip(by, batch.by, strict=True)]
-            rated = None if batch.ratings is None else ratings.add(batch.source, batch.ratings)
+            rated = ratings.add(batch.source, batch.ratings, len(batch.rows))
             spool.append(Numbered(batch.source, batch.rows, batch.texts, values, rated))
             self.rating_column = self.rating_column or batch.rating_column
             self._bytes += len(batch.texts.data)
@@ -93,21 +95,16 @@ class Intake:
         self._tones = ratings.tones()
 
     def __iter__(self) -> Iterator[Numbered]:
-        """The batches again, with each review's groups in place of its values."""
         for batch in self._spool:
             pairs = zip(self.groupings, batch.groups, strict=True)
             groups = [grouping.group_of_value.take(values) for grouping, values in pairs]
-            yield Numbered(batch.source, batch.rows, batch.texts, groups, batch.ratings)
-
-    def tones(self, batch: Numbered) -> Ints:
-        """Of each review's rating."""
-        if batch.ratings is None:
-            return np.full(len(batch.rows), NO_TONE)
-        return self._tones[batch.source].take(batch.ratings)
+            tones = self._tones[batch.source].take(batch.ratings)
+            yield batch._replace(groups=groups, ratings=tones)
 
     def sample(self) -> Texts:
         """Drawn from the whole file, so that its order does not matter."""
-        random, share, parts = np.random.default_rng(0), SAMPLE_BYTES / self._bytes, list[Texts]()
+        random, share = np.random.default_rng(0), SAMPLE_BYTES / self._bytes
+        parts: list[Texts] = []
         for batch in self._spool:
             drawn = random.random(len(batch.rows)) < share
             drawn[0] |= not parts  # so that it is never empty

@@ -25,20 +25,22 @@ class RatingColumn:
         self._read = read
         self._values: dict[str, Values] = {}
 
-    def add(self, source: str, cells: list[str]) -> Ints:
-        return self._values.setdefault(source, Values()).add(cells)
+    def add(self, source: str, cells: list[str] | None, n_rows: int) -> Ints:
+        """The number of each cell's value. With no cells it is -1, which `tones` ends with."""
+        values = self._values.setdefault(source, Values())
+        return np.full(n_rows, -1, np.int8) if cells is None else values.add(cells)
 
     def tones(self) -> dict[str, Ints]:
         """For each source, the tone of each of its values."""
         tones: dict[str, Ints] = {}
         for source, values in self._values.items():
-            names = self._read(source, values.uses)
+            names = self._read(source, values.uses) if values.uses else {}
             own = [POLARITIES.index(names[v]) if v in names else NO_TONE for v in values.uses]
-            tones[source] = np.array(own, np.intp)
+            tones[source] = np.array([*own, NO_TONE])
         return tones
 
 
-def compare(column: str, counts: Ints) -> Ratings | None:
+def compare(column: str, counts: Ints, is_trained_on: bool) -> Ratings | None:
     """`counts` is (NO_TONE + 1, NO_TONE + 1): the ratings' tones down, and the model's across."""
     rated = counts[:NO_TONE].sum(axis=1)
     if not rated.any():
@@ -53,4 +55,5 @@ def compare(column: str, counts: Ints) -> Ratings | None:
         shares=shares_of(dict(zip(POLARITIES, rated.tolist(), strict=True))),
         agreement=agreement if both else None,
         misleading=both >= LEAST_RATED and (gap > WIDEST_GAP or agreement < LEAST_AGREEMENT),
+        trained_on=is_trained_on,
     )

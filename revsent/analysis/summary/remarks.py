@@ -34,12 +34,10 @@ def _commonest(remarks: list[str], name: str) -> list[str]:
 class Remarks:
     """From a sample of reviews. `polarity` turns a model's scores into one from bad to good."""
 
-    def __init__(self, reading: Reading, polarity: Floats) -> None:
-        self._reading, self._polarity = reading, polarity
-        tokens = reading.tokens
-        self._nouns, self._text = Nouns(tokens), tokens.texts.data.decode()
-        self._starts, self._ends = tokens.spans()
-        lengths = np.diff(tokens.offsets).take(reading.row_of)
+    def __init__(self, reading: Reading, nouns: Nouns, polarity: Floats) -> None:
+        self._reading, self._nouns, self._polarity = reading, nouns, polarity
+        self._text, (self._starts, self._ends) = nouns.text, nouns.spans
+        lengths = np.diff(reading.tokens.offsets).take(reading.row_of)
         self._values = (polarity @ reading.parts) * np.sqrt(lengths)  # as in a review of one word
 
     @cached_property
@@ -62,7 +60,9 @@ class Remarks:
         nouns, strength = self._nouns, np.abs(self._values)
         fillers = [form for word in nouns.lists.fillers for form in plurals(word)]
         is_negated = nouns.tokens.negators() != np.arange(len(strength))
-        telling: Bools = nouns.is_content & ~nouns.among(fillers) & (is_negated | ~nouns.is_noun)
+        telling: Bools = (
+            nouns.is_content & ~nouns.among(fillers) & (is_negated | ~nouns.may_be_noun)
+        )
         if telling.any():
             telling &= strength >= np.quantile(strength[telling], WEAK_SHARE)
         return np.where(telling, self._values, 0)
@@ -83,11 +83,10 @@ class Remarks:
         pattern, remarks = re.compile(self._nouns.lists.remark), []
         for end in mentions.ends.tolist():
             match = pattern.match(self._text, self._ends[end - 1])
-            if (
-                match
-                and sign * self._values[end : self._starts.searchsorted(match.end())].sum() > 0
-            ):
-                remarks.append(match[1])
+            if match:
+                value = self._values[end : self._starts.searchsorted(match.end())].sum()
+                if sign * value > 0:
+                    remarks.append(match[1])
         return [remark for remark in remarks if remark not in self._nouns.lists.grammar]
 
     def about(self, topics: tuple[Topic, ...]) -> list[dict[str, list[str]]]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from revsent.analysis.summary.discover import discover
+from revsent.analysis.summary.discover import Found, discover
 from revsent.analysis.summary.nouns import Nouns
 from revsent.analysis.summary.remarks import Remarks
 from revsent.arrays import Floats
@@ -11,10 +11,9 @@ from revsent.model import Model
 from revsent.texts import Texts
 from revsent.topics import Topic
 from revsent.topics.feeling import Reading
-from revsent.topics.lexicon import word_lists
 
 MAIN_LANGUAGE = 0.1  # the least share of the reviews, for a language's own topics to be sought
-REMARK_BYTES = 1_200_000  # of the sample, which is enough for the topics that are shown
+TRAINED_SHARE = 0.1  # of the reviews, from which a model counts as trained on the file
 
 
 def _polarity(model: Model) -> Floats:
@@ -25,36 +24,42 @@ def _polarity(model: Model) -> Floats:
     return np.sign(np.diff(lean)) if n_scores == 1 else lean
 
 
+def _main_languages(model: Model, texts: Texts) -> list[Reading]:
+    """The reviews in each, commonest first."""
+    routes = sorted(model.route(texts), key=lambda route: -len(route[0]))
+    readable = [(part, own) for _, part, own in routes if own.language or len(routes) == 1]
+    least = min(MAIN_LANGUAGE * len(texts), len(readable[0][0]))
+    return [Reading(own.features, own.linear, part) for part, own in readable if len(part) >= least]
+
+
 class Sample:
     def __init__(self, model: Model, texts: Texts) -> None:
-        self.polarity = _polarity(model)
-        routes = sorted(model.route(texts), key=lambda route: -len(route[0]))
-        readable = [route for route in routes if route[2].language] or routes
-        least = min(MAIN_LANGUAGE * len(texts), len(readable[0][0]))
-        self._parts = [(part, own) for _, part, own in readable if len(part) >= least]
+        self.polarity, self._seen = _polarity(model), model.seen
+        self._readings = _main_languages(model, texts)
+        self._nouns = [Nouns(reading.tokens) for reading in self._readings]
 
-    def topics(self, watch: bool) -> tuple[list[Topic], list[Topic]]:
-        """The topics, and if asked the single words to watch for changes."""
-        samples = (Nouns(model.features.tokenize(texts)) for texts, model in self._parts)
-        return discover(samples, watch)
+    def is_trained_on(self) -> bool:
+        if not self._seen:
+            return False
+        _, share = self._seen.suspects(self._readings[0].tokens.fingerprints())
+        return share > TRAINED_SHARE
 
-    def spelled_out(self, topics: tuple[Topic, ...]) -> tuple[Topic, ...]:
-        """With their forms as their words, so that they mean the same in every language."""
-        lists = [word_lists(model.language or "") for _, model in self._parts]
-        forms = ([form for each in lists for form in topic.forms(each)] for topic in topics)
-        return tuple(
-            Topic(topic.name, tuple(own)) for topic, own in zip(topics, forms, strict=True)
-        )
+    def _spelled_out(self, topic: Topic) -> Topic:
+        """With its forms as its words, so that it means the same in every language."""
+        forms = [form for nouns in self._nouns for form in topic.forms(nouns.lists)]
+        return Topic(topic.name, tuple(forms))
+
+    def topics(self, given: tuple[Topic, ...], watch: bool) -> Found:
+        """Those given, or else the file's own, and if asked its words to watch for changes."""
+        if given:
+            return Found(list(map(self._spelled_out, given)))
+        return discover(self._nouns, watch)
 
     def remarks(self, topics: tuple[Topic, ...]) -> list[dict[str, list[str]]]:
-        """From the commonest language that has any."""
+        """For each topic and side, from the commonest language that has any."""
         remarks: list[dict[str, list[str]]] = [{NEGATIVE: [], POSITIVE: []} for _ in topics]
-        for texts, model in self._parts if topics else ():
-            step = 1 + len(texts.data) // REMARK_BYTES
-            some = texts.select(np.arange(len(texts)) % step == 0)
-            found = Remarks(Reading(model.features, model.linear, some), self.polarity).about(
-                topics
-            )
+        for reading, nouns in zip(self._readings, self._nouns, strict=True):
+            found = Remarks(reading, nouns, self.polarity).about(topics) if topics else []
             for own, new in zip(remarks, found, strict=True):
                 own |= {tone: own[tone] or new[tone] for tone in new}
         return remarks
