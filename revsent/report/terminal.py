@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from itertools import cycle
 
+from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
+from rich.segment import Segment, SegmentLines
 from rich.table import Table
 from rich.text import Text
 
@@ -52,13 +54,17 @@ def grid(*columns: str) -> Table:
     return table
 
 
+def _stripped(line: list[Segment]) -> list[Segment]:
+    """Tables pad their lines, which shows when they are piped or pasted."""
+    inked = "".join(piece.text for piece in line).rstrip()
+    return Segment.adjust_line_length(line, cell_len(inked))
+
+
 def section(screen: Console, title: str | Text, *parts: RenderableType) -> None:
     screen.print()
     screen.print(text(title, "bold") if isinstance(title, str) else title)
-    for line in screen.render_lines(Padding(Group(*parts), (0, 0, 0, 2)), pad=False):
-        styled = Text.assemble(*((piece.text, piece.style or "") for piece in line))
-        styled.rstrip()  # tables pad their lines, which shows when they are piped or pasted
-        screen.print(styled, soft_wrap=True)
+    lines = screen.render_lines(Padding(Group(*parts), (0, 0, 0, 2)), pad=False)
+    screen.print(SegmentLines(map(_stripped, lines), new_lines=True), end="", crop=False)
 
 
 def titled(title: str, detail: str) -> Text:

@@ -88,14 +88,11 @@ class Tokens(Clauses):
 
     def spans(self) -> tuple[Ints, Ints]:
         """Where each token starts and ends in the raw text, in characters."""
-        inked = offsets_of(self.buffer.array.astype(bool))
         starts = self.words.edges[:-1]
-        ends = starts + np.diff(inked[self.words.edges])
+        ends = starts + np.add.reduceat(self.buffer.array != SPACE, starts, dtype=np.int32)
         starts, ends = self.buffer.origin(starts), self.buffer.origin(ends)
-        if self.texts.data.isascii():
-            return starts, ends
-        characters = offsets_of(self.texts.array & 0xC0 != 0x80)
-        return characters[starts + 1] - 1, characters[ends]
+        later = np.flatnonzero(self.texts.array & 0xC0 == 0x80)  # bytes that begin no character
+        return starts - later.searchsorted(starts, "right"), ends - later.searchsorted(ends)
 
     def fingerprints(self) -> Keys:
         """A key for each text, shared by texts that differ only in case, spacing or markup."""

@@ -21,6 +21,7 @@ from revsent.topics.mentions import Matches, PhraseFinder
 
 NEAR = 3  # tokens on each side
 COPULA_REACH = 4  # tokens
+_ENDED_BY = {"review": TEXT_END, "sentence": SENTENCE_END, "clause": CONTRAST, "phrase": PAUSE}
 
 
 class Span(NamedTuple):
@@ -52,25 +53,32 @@ def _clause_starts(tokens: Tokens) -> Ints:
 
 
 class Windows:
+    """Whatever ends one unit ends the smaller ones too, so each is a run of whole phrases."""
+
     def __init__(self, tokens: Tokens) -> None:
         begins = np.zeros(len(tokens) + 1, bool)
         begins[0] = True
-        self._edges: dict[str, Ints] = {}
-        units = {"review": TEXT_END, "sentence": SENTENCE_END, "clause": CONTRAST, "phrase": PAUSE}
-        for name, role in units.items():  # whatever ends one unit ends the smaller ones too
-            begins[tokens.marks[tokens.roles == role] + 1] = True
+        edges: dict[str, Ints] = {}
+        for name, role in _ENDED_BY.items():
+            begins[tokens.marks.compress(tokens.roles == role) + 1] = True
             if role == CONTRAST:
                 begins[_clause_starts(tokens)] = True
-            self._edges[name] = begins.nonzero()[0]
+            edges[name] = begins.nonzero()[0]
+        phrases = edges["phrase"]
+        self._phrase_of = np.arange(len(phrases) - 1, dtype=np.int32).repeat(np.diff(phrases))
+        self._units: dict[str, Span] = {}  # of each phrase
+        for name, own in edges.items():
+            n_phrases = np.diff(self._phrase_of.take(own[:-1]), append=len(phrases) - 1)
+            self._units[name] = Span(own[:-1].repeat(n_phrases), own[1:].repeat(n_phrases))
 
     def unit(self, name: str, mentions: Matches) -> Span:
         """The review, sentence, clause or phrase of each mention."""
-        edges = self._edges[name]
-        first = edges.searchsorted(mentions.starts, "right") - 1
-        return Span(edges.take(first), edges.take(edges.searchsorted(mentions.ends)))
+        first, last = self._phrase_of.take(mentions.starts), self._phrase_of.take(mentions.ends - 1)
+        starts, ends = self._units[name]
+        return Span(starts.take(first), ends.take(last))
 
     def around(self, mentions: Matches) -> dict[str, Span]:
-        windows = {name: self.unit(name, mentions) for name in self._edges}
+        windows = {name: self.unit(name, mentions) for name in self._units}
         starts, ends = windows["phrase"]
         near = np.maximum(starts, mentions.starts - NEAR), np.minimum(ends, mentions.ends + NEAR)
         return windows | {"near": Span(*near)}

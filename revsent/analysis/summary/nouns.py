@@ -94,11 +94,11 @@ class Nouns:
 
     def _count_by_place(self) -> None:
         lists, content = self.lists, self.is_content
-        opens = content & _follows(self.among(lists.determiners) | self.is_verdict)
-        closes = content & ~_precedes(content | self.among("-"))
-        is_judged = content & _precedes(self.among(lists.copulas))
-        is_graded = content & _follows(self.among(lists.intensifiers + lists.excess))
-        is_pointed = content & _follows(self.among(lists.demonstratives))
+        opens = content & follows(self.among(lists.determiners) | self.is_verdict)
+        closes = content & ~precedes(content | self.among("-"))
+        is_judged = content & precedes(self.among(lists.copulas))
+        is_graded = content & follows(self.among(lists.intensifiers + lists.excess))
+        is_pointed = content & follows(self.among(lists.demonstratives))
 
         uses, judged = self._count(content), self._count(is_judged)
         as_noun = self._count(opens & closes) + judged
@@ -118,7 +118,7 @@ class Nouns:
         self.pointed = by_word(self._count(is_pointed))
 
         # Only a copula shows that "the X Y" is a compound, and not a noun and its verb.
-        firsts = np.flatnonzero(content & ~is_adjective.take(self._ids) & _precedes(content))
+        firsts = np.flatnonzero(content & ~is_adjective.take(self._ids) & precedes(content))
         pairs = self._ids.take(firsts) * len(uses) + self._ids.take(firsts + 1)
         shown = Counter(pairs[opens[firsts] & is_judged[firsts + 1]].tolist())
         is_compound = np.isin(pairs, [pair for pair, times in shown.items() if times > 1])
@@ -161,11 +161,13 @@ class Nouns:
         return " ".join(map(self._usual_spelling, phrase.split()))
 
 
-def _follows(marked: Bools) -> Bools:
+def follows(marked: Bools) -> Bools:
+    """Which tokens come just after a marked one."""
     return np.roll(marked, 1)
 
 
-def _precedes(marked: Bools) -> Bools:
+def precedes(marked: Bools) -> Bools:
+    """Which tokens come just before a marked one."""
     return np.roll(marked, -1)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from revsent.analysis.summary.discover import Found, discover
 from revsent.analysis.summary.nouns import Nouns
-from revsent.analysis.summary.remarks import Remarks
+from revsent.analysis.summary.remarks import remarks_on
 from revsent.arrays import Floats
 from revsent.classes import NEGATIVE, POSITIVE, leaning
 from revsent.model import Model
@@ -59,7 +59,7 @@ class Sample:
         """For each topic and side, from the commonest language that has any."""
         remarks: list[dict[str, list[str]]] = [{NEGATIVE: [], POSITIVE: []} for _ in topics]
         for reading, nouns in zip(self._readings, self._nouns, strict=True):
-            found = Remarks(reading, nouns, self.polarity).about(topics) if topics else []
+            found = remarks_on(topics, reading, nouns, self.polarity) if topics else []
             for own, new in zip(remarks, found, strict=True):
                 own |= {tone: own[tone] or new[tone] for tone in new}
         return remarks
