@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -72,8 +71,7 @@ class Model:
     def judge(self, tokens: Tokens, x: Matrix, rule: Rule) -> Predictions:
         known = self.features.recognise(tokens, x)
         languages = np.full(len(known), self.features.rules.language)
-        predictions = Predictions(self.classes, self.linear(x), known, languages, rule)
-        return predictions.binary() if rule.binary else predictions
+        return Predictions(self.classes, self.linear(x), known, languages).under(rule)
 
     def score(self, texts: Texts, rule: Rule) -> Predictions:
         """Predictions for one batch."""
@@ -93,10 +91,10 @@ class Model:
         rows, parts, feelings = [], [], []
         for own_rows, own_texts, model in self.route(texts):
             reading = Reading(model.features, model.linear, own_texts)
-            whole = replace(model.judge(reading.tokens, reading.x, Rule()), rule=rule)
+            whole = model.judge(reading.tokens, reading.x, Rule())
             rows.append(own_rows)
-            parts.append(whole.binary() if rule.binary else whole)
-            feelings.append(reading.feelings(whole, topics))
+            parts.append(whole.under(rule))
+            feelings.append(reading.feelings(topics, whole, rule))
         return merge(rows, parts), Feelings.merge(rows, feelings)
 
     def _predict_about(
@@ -104,16 +102,19 @@ class Model:
     ) -> Predictions:
         from revsent.topics import topic_of_each
 
-        def score(task: tuple[Texts, int]) -> Predictions:
-            batch, first = task
-            used, numbers = np.unique(wanted[first : first + len(batch)], return_inverse=True)
+        topics, wanted = topic_of_each(about, len(texts))
+
+        def score(task: tuple[Texts, Ints]) -> Predictions:
+            batch, own_wanted = task
+            used, numbers = np.unique(own_wanted, return_inverse=True)  # only these are sought
             whole, feelings = self.score_topics(batch, tuple(topics[n] for n in used), rule)
             return feelings.about(numbers, whole)
 
-        topics, wanted = topic_of_each(about, len(texts))
         batches = list(texts.batches(self.features.batch_bytes))
-        tasks = zip(batches, accumulate(map(len, batches), initial=0), strict=False)
-        return join(list(ordered_map(score, tasks, jobs)))
+        wanted_by_batch = np.split(
+            wanted, np.cumsum([len(batch) for batch in batches[:-1]], dtype=int)
+        )
+        return join(list(ordered_map(score, zip(batches, wanted_by_batch, strict=True), jobs)))
 
     def predict(
         self,

@@ -82,6 +82,11 @@ class Predictions:
             return self
         return replace(self, classes=(NEGATIVE, POSITIVE), scores=self.z[:, None])
 
+    def under(self, rule: Rule) -> Predictions:
+        """The same scores, answered by this rule."""
+        predictions = replace(self, rule=rule)
+        return predictions.binary() if rule.binary else predictions
+
     @cached_property
     def probabilities(self) -> Floats:
         """(n_reviews, n_classes), with columns in the order of `classes`."""

@@ -10,7 +10,9 @@ from revsent.errors import RevsentError
 from revsent.options import DateOrder, Period
 
 if TYPE_CHECKING:
+    from revsent.analysis.summary import Summary
     from revsent.analysis.summary.intake import Batch
+    from revsent.analysis.summary.survey import Survey
     from revsent.io.read.table import Table
 
 _WORKBOOK = ".xlsx"
@@ -66,27 +68,35 @@ def command(
     columns = Columns(names, period, date_order, reader.read_ratings)
     with survey(model, batches, columns, topics, rule, run.jobs) as surveyed:
         summary = surveyed.summary(top)
-        if report and report.lower().endswith(_WORKBOOK):
-            from revsent.report.summary_workbook import save_summary
-
-            save_summary(report, summary, surveyed, list(reader.rating_columns))
-            run.note(f"report: {report}")
-        elif report:
-            from revsent.report.summary_page import summary_page
-
-            writing.write_report(report, summary_page(summary, list(reader.rating_columns)), run)
+        source_names = list(reader.rating_columns)
+        if report:
+            _write_report(report, summary, surveyed, source_names, run)
     if as_json:
         writing.write_json(summary)
     else:
         from revsent.report.summary import show_summary
 
-        show_summary(summary, list(reader.rating_columns))
+        show_summary(summary, source_names)
     if summary.ratings and summary.ratings.misleading:
         run.note(
-            "the model often disagrees with these ratings. Teach it, and summarize again: "
-            + _train_command(sources, source),
+            "the model often disagrees with these ratings. Teach it, and summarize again with the "
+            f"model that this saves: {_train_command(sources, source)}",
             warning=True,
         )
+
+
+def _write_report(
+    path: str, summary: "Summary", surveyed: "Survey", sources: list[str], run: Run
+) -> None:
+    if path.lower().endswith(_WORKBOOK):
+        from revsent.report.summary_workbook import save_summary
+
+        save_summary(path, summary, surveyed, sources)
+        run.note(f"report: {path}")
+    else:
+        from revsent.report.summary_page import summary_page
+
+        writing.write_report(path, summary_page(summary, sources), run)
 
 
 class _Reader:

@@ -58,6 +58,12 @@ def _topics(book: Workbook, summary: Summary) -> None:
         sheet.add_rows([(topic.name, *counts, *map(", ".join, lists))])
 
 
+def _share_cells(shares: dict[str, Share]) -> list[float | str]:
+    """Empty, and not 0%, where there is nothing to take a share of."""
+    is_counted = any(share.rows for share in shares.values())
+    return [share.share if is_counted else "" for share in shares.values()]
+
+
 def _groups(book: Workbook, summary: Summary) -> None:
     rated = [f"rated {name}" for name in POLARITIES] if summary.ratings else []
     header = ["by", "group", "reviews", *summary.shares, *rated]
@@ -65,8 +71,8 @@ def _groups(book: Workbook, summary: Summary) -> None:
     sheet = book.add_sheet("Groups", header, {0: 20, 1: 24}, formats)
     for breakdown in summary.by:
         for group in breakdown.groups:
-            shares = [*group.shares.values(), *(group.ratings or {}).values()]
-            sheet.add_rows([(breakdown.column, group.name, group.rows, *(s.share for s in shares))])
+            shares = _share_cells(group.shares) + _share_cells(group.ratings or {})
+            sheet.add_rows([(breakdown.column, group.name, group.rows, *shares)])
 
 
 def _review_rows(

@@ -163,9 +163,9 @@ class Reading:
         blocks = self._focused(mentions)
         known = np.bincount(self.row_of.take(mentions.starts), minlength=len(whole)) > 0
         scores = self.linear(Matrix.hstack(list(blocks.values())))
-        return blocks, toward(replace(whole, known=known, rule=rule), scores)
+        return blocks, toward(replace(whole, known=known), scores).under(rule)
 
-    def feelings(self, whole: Predictions, topics: tuple[Topic, ...]) -> Feelings:
+    def feelings(self, topics: tuple[Topic, ...], whole: Predictions, rule: Rule) -> Feelings:
         """`whole` holds the batch's own predictions, in the model's own classes."""
         finder = topic_finder(topics, self.tokens.rules)
         mentions = self.mentions(topics, whole.known)
@@ -177,7 +177,7 @@ class Reading:
         scores = whole.scores[rows] + (shifts / np.diff(firsts, append=len(order))).T
         uses = np.bincount(mentions.numbers)
         forms = {(int(finder.owners[n]), finder.forms[n]): int(uses[n]) for n in uses.nonzero()[0]}
-        return Feelings(rows, numbers, toward(whole[rows], scores), Counter(forms))
+        return Feelings(rows, numbers, toward(whole[rows], scores).under(rule), Counter(forms))
 
 
 def topic_bias(classes: tuple[str, ...]) -> float:
@@ -201,5 +201,4 @@ def toward(reviews: Predictions, scores: Floats) -> Predictions:
         )
         ceiling = (scores[:, 0] + scores[:, 2] + margin) / 2
         scores[:, 1] = np.minimum(scores[:, 1], ceiling)
-    predictions = replace(reviews, scores=scores)
-    return predictions.binary() if reviews.rule.binary else predictions
+    return replace(reviews, scores=scores)

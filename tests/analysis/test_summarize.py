@@ -228,6 +228,15 @@ def test_a_workbook_has_every_review_as_text(cli, flights):
     assert (last["row"].value, last["luggage"].value, last["seat"].value) == (51, "negative", None)
 
 
+def test_a_workbook_gives_no_share_of_nothing(cli):
+    openpyxl = pytest.importorskip("openpyxl")
+    pytest.importorskip("xlsxwriter")
+    table = "text,shop\nAwful,a\n,b\n"
+    assert cli("summarize", "-", "--by", "shop", "--report", "a.xlsx", stdin=table).status == 0
+    _, *groups = openpyxl.load_workbook("a.xlsx")["Groups"].values
+    assert groups == [("shop", "a", 1, 1, 0, 0), ("shop", "b", 1, None, None, None)]
+
+
 def test_a_summary_draws_itself_in_a_notebook(builtin, reviews):
     frame = revsent.summarize(builtin, reviews[0])._repr_html_()
     assert frame.count("<") == 2

@@ -103,7 +103,8 @@ class _Discovery:
     def watched(self) -> list[Topic]:
         """Each word that is ever a noun, by itself. A new fault starts small, and would be lost
         in a large topic: `speaker` in `sound`."""
-        nouns, watched, taken = self.nouns, [], set[str]()
+        nouns = self.nouns
+        watched, taken = [], set[str]()
         for word in self._candidates:
             if " " not in word and word not in taken and nouns.total(nouns.as_noun, word) > 1:
                 topic = self._topic_of.get(word)

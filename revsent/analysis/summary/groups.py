@@ -60,9 +60,9 @@ class GroupColumn:
             sample = list(filter(str.strip, cells))[:200]
             if sample:
                 self.holds_dates = dates.holds_dates(sample, self.name, self._known_dates)
-        numbers = self._values.add(
-            dates.without_times(cells, self.name) if self.holds_dates else cells
-        )
+        if self.holds_dates:
+            cells = dates.without_times(cells, self.name)
+        numbers = self._values.add(cells)
         if len(self._values.uses) > MAX_GROUPS:
             raise RevsentError(
                 f"{option('by', quoted(self.name))}: it has over {MAX_GROUPS:,} different values. "
@@ -72,7 +72,8 @@ class GroupColumn:
 
     def _spellings(self) -> list[str]:
         """Each value's group. `Kettle` and `kettle ` are one, under the commoner spelling."""
-        uses, usual = self._values.uses, dict[str, str]()
+        uses = self._values.uses
+        usual: dict[str, str] = {}
         for value in sorted(uses, key=lambda value: (-uses[value], value)):
             usual.setdefault(tidy(value), value.strip() or BLANK)
         return [usual[tidy(value)] for value in uses]

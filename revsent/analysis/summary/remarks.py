@@ -13,16 +13,16 @@ from revsent.topics.feeling import Reading
 from revsent.topics.mentions import Matches, topic_finder
 
 REMARKS = 4  # for each side of a topic
-MOST_MENTIONS = 1000  # of a topic that are looked at
+MOST_MENTIONS = 500  # of one side of a topic that are looked at
 REACH = 6  # tokens from the mention
 STEM = 4  # letters; `crashes` and `crashing` are one remark
 WEAK_SHARE = 0.6  # of the words, which move a score too little to be a remark
 _WORD = r"(?:[^\W\d]|['-]){1,20}"
-_REMARK = re.compile(rf"(?![a-z]$){_WORD}(?: {_WORD}){{0,2}}")
+_REMARK = re.compile(rf"(?![a-z]{{1,2}}$){_WORD}(?: {_WORD}){{0,2}}")
 
 
 def _commonest(remarks: list[str], name: str) -> list[str]:
-    least = 2 + len(remarks) // 200
+    least = max(2, len(remarks) ** 0.5 / 4)  # among many remarks, some repeat by chance
     by_stem = {name.lower()[:STEM]: ""}  # the name says nothing of itself
     for words, count in Counter(remarks).most_common():
         if count >= least and _REMARK.fullmatch(words):
@@ -92,15 +92,15 @@ def remarks_on(
     finder = topic_finder(topics, reading.tokens.rules)
     mentions = finder.find(reading.tokens)
     owners = finder.owners.take(mentions.numbers)
-    by_topic = [np.flatnonzero(owners == number) for number in range(len(topics))]
-    some = np.concatenate([own[:: 1 + len(own) // MOST_MENTIONS] for own in by_topic])
-    mentions, owners = mentions.select(some), owners.take(some)
-
     signs = np.sign(polarity @ reading.scores(mentions))
+    sides = 2 * owners + (signs > 0)
+    by_side = [np.flatnonzero(sides == side) for side in range(2 * len(topics))]
+    some = np.concatenate([own[:: 1 + len(own) // MOST_MENTIONS] for own in by_side])
+    mentions, owners, signs = mentions.select(some), owners.take(some), signs.take(some)
+
     lengths = np.diff(reading.tokens.offsets)
-    values = (polarity @ reading.parts) * np.sqrt(lengths).repeat(
-        lengths
-    )  # as in a one-word review
+    scale = np.sqrt(lengths).repeat(lengths)  # so that each word counts as in a review of one
+    values = scale * (polarity @ reading.parts)
     if nouns.lists.remark:
         words = _following_words(nouns, values, mentions, signs)
     else:

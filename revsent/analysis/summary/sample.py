@@ -13,7 +13,7 @@ from revsent.topics import Topic
 from revsent.topics.feeling import Reading
 
 MAIN_LANGUAGE = 0.1  # the least share of the reviews, for a language's own topics to be sought
-TRAINED_SHARE = 0.1  # of the reviews, from which a model counts as trained on the file
+TRAINED_SHARE = 0.5  # of the reviews, from which a model counts as trained on the file
 
 
 def _polarity(model: Model) -> Floats:
