@@ -17,7 +17,6 @@ from revsent.io.model_file import read_model, write_model
 from revsent.linear.matrix import Matrix
 from revsent.model import Model, Rule
 from revsent.options import BUILTIN, SCRATCH, Labelling
-from revsent.reviews import Places, Reviews
 from revsent.text.rules import rules_for
 from revsent.texts import as_strings, as_texts
 
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from revsent.analysis.evaluate import Evaluation
     from revsent.analysis.explain import Explanation
     from revsent.analysis.summary import Summary
+    from revsent.reviews import Reviews
 
 Column = str | Iterable[Any]  # a list, an iterator, an array, or a pandas, Polars or Arrow column
 
@@ -68,6 +68,7 @@ def labelled(
     classes: tuple[str, ...] | None,
 ) -> Reviews:
     from revsent.io.labels.assign import label_reviews
+    from revsent.reviews import Places, Reviews
 
     if isinstance(texts, Reviews):
         return texts

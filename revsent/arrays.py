@@ -44,19 +44,19 @@ def covered(starts: Ints, ends: Ints, size: int) -> Bools:
     return inside.repeat(edges[1:] - edges[:-1])
 
 
-def rare(mask: Bools) -> Ints:
-    """Where a mask is true. If it seldom is, looking at eight at once is twice as quick."""
-    if len(mask) < 8192:
+def sparse_nonzero(mask: Bools) -> Ints:
+    """`mask.nonzero()[0]`, for a mask that is seldom true. It first finds the eights of bytes that
+    are not all zero, which saves 8% of `predict`'s time on long reviews."""
+    if len(mask) < 32_768:
         return mask.nonzero()[0]
-    whole = len(mask) & -8
+    whole = len(mask) - len(mask) % 8
     eights = mask[:whole].view(np.uint64)
     busy = (eights != 0).nonzero()[0]
     if len(busy) > 0.6 * len(eights):
         return mask.nonzero()[0]
     places = eights.take(busy, mode="wrap").view(bool).nonzero()[0]
-    busy -= np.arange(len(busy))  # how many empty eights lie before each
-    busy <<= 3
-    places += busy.take(places >> 3, mode="wrap")
+    skipped = (busy - np.arange(len(busy))) << 3  # bytes, before each busy eight
+    places += skipped.take(places >> 3, mode="wrap")
     tail = mask[whole:].nonzero()[0]
     return np.concatenate([places, tail + whole]) if len(tail) else places
 

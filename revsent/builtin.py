@@ -12,7 +12,7 @@ from revsent.features import Features
 from revsent.features.ngrams import Ngrams
 from revsent.io.bundled import bundled
 from revsent.io.model_file import read_model
-from revsent.languages import ENGLISH, LANGUAGES, OTHER, Chooser, Screen
+from revsent.languages import ENGLISH, HEAD_BYTES, LANGUAGES, OTHER, Chooser, Screen
 from revsent.linear.logistic import Linear
 from revsent.model import Model
 from revsent.text.rules import Rules
@@ -47,22 +47,22 @@ def _blank_model() -> Model:
 @cache
 def _screen() -> Screen:
     """The file holds the weights, and then the bias."""
-    numbers = np.load(bundled("data") / "screen.npy").astype(float)
-    return Screen(numbers[:-1], numbers[-1])
+    numbers = np.load(bundled("data") / "screen.npy").astype(np.int32)
+    return Screen(numbers[:-1], int(numbers[-1]))
 
 
 @cache
 def _chooser() -> Chooser:
     with np.load(bundled("data") / "chooser.npz") as arrays:
-        return Chooser(arrays["weights"].astype(np.int16), arrays["bias"])
+        return Chooser(arrays["weights"], arrays["bias"])
 
 
 def choose_languages(texts: Texts) -> Ints:
     """Each text's place in LANGUAGES, or OTHER. It depends on that text alone."""
     choices = np.zeros(len(texts), np.intp)
-    doubtful = ~_screen().is_english(texts)
-    if doubtful.any():
-        choices[doubtful] = _chooser().choose(texts.select(doubtful))
+    doubtful = _screen().doubts(texts)
+    if np.count_nonzero(doubtful):
+        choices[doubtful] = _chooser().choose(texts.heads(HEAD_BYTES, doubtful))
     return choices
 
 
@@ -92,7 +92,7 @@ class Multilingual(Model):
 
     def route(self, texts: Texts) -> Iterator[tuple[Ints, Texts, Model]]:
         choices = choose_languages(texts)
-        if not choices.any():
+        if not np.count_nonzero(choices):
             yield np.arange(len(texts)), texts, model_for(ENGLISH)
             return
         for choice in np.bincount(choices).nonzero()[0].tolist():

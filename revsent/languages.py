@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from revsent.arrays import Bools, Floats, Ints
-from revsent.text.buffer import CASE_BIT
+from revsent.arrays import Bools, Ints
+from revsent.text.buffer import CASE_BIT, bytes_at
+from revsent.text.cleaning import clean
 from revsent.text.rules import Rules
-from revsent.text.tokens import Tokens
-from revsent.texts import Texts
+from revsent.text.tokens import cut_words
+from revsent.texts import NEWLINE, Texts
 
 LANGUAGES = {
     "en": "English",
@@ -35,7 +36,7 @@ ENGLISH = "en"
 OTHER = len(LANGUAGES)  # the number of any language with no model
 
 BUCKETS = 1 << 16  # bucket 0 is for padding, and has no weight
-SCREEN_BYTES, SCREEN_STEP = 64, 2
+SCREEN_BYTES, SCREEN_STEP = 64, 3
 HEAD_BYTES, MOST_GRAMS, MOST_WORDS, MOST_SCRIPTS = 128, 64, 16, 8
 
 _MULTIPLIER, _SHIFT = np.array(0x9E3779B1, np.uint32), np.array(16, np.uint32)
@@ -52,11 +53,9 @@ def _buckets(grams: Ints) -> Ints:
 
 
 def screen_features(texts: Texts) -> Ints:
-    """The buckets of every other run of four bytes at the start of each text: (n_runs, n_texts)."""
-    data = texts.data + bytes(SCREEN_BYTES)
-    windows = np.ndarray(len(texts.data), f"S{SCREEN_BYTES}", data, strides=1)
+    """The buckets of every third run of four bytes at the start of each text: (n_runs, n_texts)."""
     starts = texts.offsets[:-1]
-    heads = windows[starts].view(np.uint8).reshape(-1, SCREEN_BYTES)
+    heads = bytes_at(texts.data + bytes(SCREEN_BYTES), starts, SCREEN_BYTES)
     heads |= CASE_BIT
     heads &= _INSIDE.take(texts.offsets[1:] - starts, axis=0, mode="clip")
     shape = (SCREEN_BYTES - 4) // SCREEN_STEP + 1, len(texts)
@@ -70,24 +69,27 @@ def _first_few(buckets: Ints, offsets: Ints, most: int) -> Ints:
     return np.append(buckets, buckets.dtype.type(0)).take(places)
 
 
-def chooser_features(texts: Texts) -> Ints:
-    """The buckets of each text's first words, their scripts and their runs of bytes: (n, n_texts).
+def chooser_features(heads: Texts) -> Ints:
+    """The buckets of each head's first words, their scripts and their runs of bytes: (n, n_texts).
 
     No run crosses from one word into the next, so spacing and punctuation do not matter.
     """
-    tokens = Tokens(texts.heads(HEAD_BYTES), _NO_RULES)
-    array = tokens.buffer.array
+    words = cut_words(clean(heads, _NO_RULES), _NO_RULES)
+    array, initials = words.array, words.initials()
+    text_starts = np.append(0, words.edges[1:].compress(initials == NEWLINE))
     letters = np.append(np.uint8(0), array * (array >= ord("a")))  # a space before the first word
     fours = np.ndarray(len(letters) - 3, "<u4", letters, strides=1)
     first, second = letters[1:-2], letters[2:-1]  # the middle two bytes of each run
     starts = ((first > 0) & (second > 0) & (first & 0xC0 != 0x80)).nonzero()[0]
-    text_starts = tokens.words.edges.take(tokens.offsets)
     grams = _first_few(_buckets(fours[starts]), starts.searchsorted(text_starts), MOST_GRAMS)
 
-    words = (tokens.words.initials() >= ord("a")).nonzero()[0]
-    word_starts = words.searchsorted(tokens.offsets)
-    whole = _buckets(tokens.keys.take(words).astype(np.uint32))
-    scripts = _buckets(fours[tokens.words.edges.take(words)] & _SCRIPT_BITS)
+    lettered = (initials >= ord("a")).nonzero()[0]
+    starts = words.edges.take(lettered)
+    word_starts = starts.searchsorted(text_starts)
+    whole = _buckets(
+        words.keys_of(starts, words.edges.take(lettered + 1) - starts).astype(np.uint32)
+    )
+    scripts = _buckets(fours[starts] & _SCRIPT_BITS)
     whole = _first_few(whole, word_starts, MOST_WORDS)
     return np.vstack([grams, whole, _first_few(scripts, word_starts, MOST_SCRIPTS)])
 
@@ -96,13 +98,14 @@ def chooser_features(texts: Texts) -> Ints:
 class Screen:
     """English against the rest. The bias holds back all that is doubtful."""
 
-    weights: Floats  # (BUCKETS,)
-    bias: float
+    weights: Ints  # (BUCKETS,), in whole units, so that no sum depends on the order of adding
+    bias: int
 
-    def is_english(self, texts: Texts) -> Bools:
-        z = self.weights.take(screen_features(texts), mode="wrap").sum(axis=0)
-        is_english: Bools = z > -self.bias
-        return is_english
+    def doubts(self, texts: Texts) -> Bools:
+        """Which texts may not be English."""
+        z = np.add.reduce(self.weights.take(screen_features(texts), mode="wrap"), dtype=np.int32)
+        doubtful: Bools = z <= -self.bias
+        return doubtful
 
 
 @dataclass(frozen=True)
@@ -110,17 +113,18 @@ class Chooser:
     """Its classes are LANGUAGES, and then groups of others. The bias leans to English,
     which counts for more the shorter a text is."""
 
-    weights: Ints  # (BUCKETS, n_classes), as int16, so that a row is one cache line
+    weights: Ints  # (BUCKETS, n_classes), as int8, to stay in the cache
     bias: Ints  # (n_classes,)
 
-    def scores(self, texts: Texts) -> Ints:
-        features = chooser_features(texts)
-        scores = np.tile(self.bias, (len(texts), 1))
+    def scores(self, heads: Texts) -> Ints:
+        """From the first HEAD_BYTES of each text."""
+        features = chooser_features(heads)
+        scores = np.tile(self.bias, (len(heads), 1))
         for buckets in np.array_split(features, 1 + features.size // 30_000):  # to stay in cache
             scores += self.weights.take(buckets, axis=0).sum(axis=0, dtype=np.int16)
         return scores
 
-    def choose(self, texts: Texts) -> Ints:
+    def choose(self, heads: Texts) -> Ints:
         """Each text's place in LANGUAGES, or OTHER."""
-        choices: Ints = np.minimum(self.scores(texts).argmax(axis=1), OTHER)
+        choices: Ints = np.minimum(self.scores(heads).argmax(axis=1), OTHER)
         return choices

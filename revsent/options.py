@@ -6,7 +6,7 @@ from math import inf
 
 from revsent.errors import RevsentError, option
 
-BATCH_BYTES = 768 << 10  # big enough to spread the cost of a NumPy call, small enough for the cache
+BATCH_BYTES = 1536 << 10  # enough to spread the cost of a NumPy call, and of passing the lock
 
 # Limits, well above real use, so that a wrong or hostile file is refused and not run out of memory.
 MAX_REVIEW_BYTES = 16 << 20

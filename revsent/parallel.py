@@ -29,10 +29,9 @@ def ordered_map(
     Unlike `Executor.map` it reads only a little ahead, so memory stays flat, and it yields a result
     while the next item is still awaited, so a slow stream is answered as it arrives.
     """
-    jobs = jobs or available_jobs()
-    if jobs == 1 or (isinstance(items, list) and len(items) < 2):
-        return map(work, items)
-    return _on_threads(work, iter(items), jobs)
+    is_one = isinstance(items, list) and len(items) < 2
+    jobs = 1 if is_one else jobs or available_jobs()
+    return map(work, items) if jobs == 1 else _on_threads(work, iter(items), jobs)
 
 
 def _on_threads(

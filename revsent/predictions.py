@@ -84,7 +84,7 @@ class Predictions:
 
     def under(self, rule: Rule) -> Predictions:
         """The same scores, answered by this rule."""
-        predictions = replace(self, rule=rule)
+        predictions = self if rule is self.rule else replace(self, rule=rule)
         return predictions.binary() if rule.binary else predictions
 
     @cached_property
@@ -114,8 +114,9 @@ class Predictions:
             best: Ints = scores.argmax(axis=1)
             return best
         is_last = self.z >= 0 if threshold is None else self.probability >= threshold
-        winners = is_last * (len(self.classes) - 1)
+        winners = is_last.astype(np.intp)
         if self.classes == POLARITIES:
+            winners += winners
             winners[scores[:, 1] > np.maximum(scores[:, 0], scores[:, 2])] = 1
         return winners
 

@@ -10,16 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Ints, batches, covered, offsets_of, rare
+from revsent.arrays import Bools, Bytes, Ints, batches, offsets_of, runs, sparse_nonzero
 from revsent.errors import RevsentError
 from revsent.options import BATCH_BYTES, MAX_REVIEW_BYTES
 
 NEWLINE = 10
-LONG_SPAN = 400  # bytes; from here, copying spans one by one is quicker than a mask over them all
-
-
-def _slices(view: memoryview, starts: Ints, ends: Ints) -> list[memoryview]:
-    return [view[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
 class Texts:
@@ -49,18 +44,8 @@ class Texts:
     @classmethod
     def of_lines(cls, data: bytes) -> Texts:
         """One text for each line of data that ends in a newline."""
-        ends = rare(np.frombuffer(data, np.uint8) == NEWLINE)
+        ends = sparse_nonzero(np.frombuffer(data, np.uint8) == NEWLINE)
         return cls(data, np.concatenate([[0], ends + 1]))
-
-    @classmethod
-    def of_spans(cls, data: Bytes, starts: Ints, ends: Ints) -> Texts:
-        """Ordered spans of a buffer. The byte after each belongs to no other span."""
-        offsets = offsets_of(ends - starts + 1)
-        if len(data) > LONG_SPAN * len(starts):
-            return cls(b"\n".join([*_slices(data.data, starts, ends), b""]), offsets)
-        picked = data[covered(starts, ends + 1, len(data))]
-        picked[offsets[1:] - 1] = NEWLINE
-        return cls(picked.tobytes(), offsets)
 
     @classmethod
     def concatenate(cls, parts: Iterable[Texts]) -> Texts:
@@ -111,15 +96,19 @@ class Texts:
     def select(self, wanted: Bools) -> Texts:
         if wanted.all():
             return self
-        return Texts.of_spans(self.array, self.offsets[:-1][wanted], self.offsets[1:][wanted] - 1)
+        edges = self.offsets[np.diff(wanted, prepend=False, append=False)]  # of runs of rows
+        picked = runs(self.array, edges[::2], edges[1::2])
+        return Texts(picked.tobytes(), offsets_of(np.diff(self.offsets)[wanted]))
 
-    def heads(self, size: int) -> Texts:
-        """The first `size` bytes of each text, or as near as whole characters allow."""
-        starts = self.offsets[:-1]
-        ends = np.minimum(self.offsets[1:] - 1, starts + size)
+    def heads(self, size: int, rows: Bools | slice = slice(None)) -> Texts:
+        """The first `size` bytes of these texts, or as near as whole characters allow."""
+        starts = self.offsets[:-1][rows]
+        ends = np.minimum(self.offsets[1:][rows] - 1, starts + size)
         for _ in range(3):
             ends -= self.array.take(ends) & 0xC0 == 0x80
-        return Texts.of_spans(self.array, starts, ends)
+        picked, offsets = runs(self.array, starts, ends + 1), offsets_of(ends + 1 - starts)
+        picked[offsets[1:] - 1] = NEWLINE
+        return Texts(picked.tobytes(), offsets)
 
     def batches(self, size: int = BATCH_BYTES) -> Iterable[Texts]:
         """The same texts in groups small enough to be worked on in the processor's cache."""

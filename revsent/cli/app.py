@@ -18,7 +18,7 @@ import typer
 from typer.core import TyperCommand
 
 from revsent import __version__
-from revsent.cli.heap import keep_freed_memory
+from revsent.cli.heap import keep_freed_memory, keep_heap_whole
 from revsent.cli.shared import as_flag, tell
 from revsent.errors import RevsentError
 
@@ -53,6 +53,8 @@ def _flattened(command: Callable[..., None]) -> Callable[..., None]:
             for name, group in groups.items()
         }
         keep_freed_memory()
+        if not values.get("texts"):  # arguments are one small batch
+            keep_heap_whole()
         command(**values, **built)
 
     flat = [

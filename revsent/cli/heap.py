@@ -1,4 +1,4 @@
-"""A nudge that makes glibc's malloc reuse its memory. With any other it does nothing."""
+"""Nudges that make glibc's malloc reuse its memory. With any other they do nothing."""
 
 
 def keep_freed_memory() -> None:
@@ -12,4 +12,16 @@ def keep_freed_memory() -> None:
 
     np.empty(31 << 20, np.uint8)
     blocks = [np.empty(28 << 20, np.uint8) for _ in range(2)]
+    blocks.clear()
+
+
+def keep_heap_whole() -> None:
+    """Save a quarter of the memory of a long run, for a few milliseconds.
+
+    NumPy keeps a few freed blocks of each small size for ever. Left to chance they lie all over the
+    heap and split it, so they are made here, side by side.
+    """
+    import numpy as np
+
+    blocks = [np.empty(size, np.uint8) for size in range(1, 1024) for _ in range(8)]
     blocks.clear()

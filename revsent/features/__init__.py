@@ -50,7 +50,7 @@ class Features:
     def batch_bytes(self) -> int:
         """An encoder is slow enough to want small batches, so that progress shows."""
         slow = any(each.kind == "encoder" for each in self.dense)
-        return BATCH_BYTES // 24 if slow else BATCH_BYTES
+        return BATCH_BYTES // 48 if slow else BATCH_BYTES
 
     @property
     def width(self) -> int:

@@ -39,7 +39,10 @@ def as_phrase(term: str) -> str:
 
 def _split(names: Sequence[str]) -> tuple[Words, Ints, Ints]:
     """The words of all the terms in one row, and where each term's first and last are."""
-    data = bytearray("\n".join([*names, ""]).encode() + bytes(MARGIN))
+    try:
+        data = bytearray("\n".join(names).encode() + b"\n" + bytes(MARGIN))
+    except TypeError:
+        raise ValueError("a term is not a string") from None
     array = np.frombuffer(data, np.uint8)
     gaps = (array[:-MARGIN] <= ord(" ")).nonzero()[0]
     last = (array.take(gaps) == NEWLINE).nonzero()[0]
@@ -92,12 +95,14 @@ class Ngrams:
         kinds, first = _kinds(keys, first, last)
 
         everything = np.concatenate([grammar_of(self.rules).keys, keys])
-        distinct = everything[first_uses(everything) == np.arange(len(everything))]
+        first_use = first_uses(everything)
+        is_new = first_use == np.arange(len(everything))
+        distinct = everything.compress(is_new)
         if len(distinct) > terms.MOST_WORDS:
             raise ValueError("it holds too many words")
         table = KeyTable(distinct)
-        ids = table.find(keys).view(np.uint64)
-        is_telling = (words.initials() >= ord("a")) | np.isin(keys, keys_of(_SIGNS))
+        ids = (is_new.cumsum() - 1).take(first_use[-len(keys) :]).view(np.uint64)
+        is_telling = (words.initials() >= ord("a")) | np.isin(ids, table.find(keys_of(_SIGNS)))
 
         codes, has_word = ids.take(first), is_telling.take(first)
         for extra in (1, 2):

@@ -1,14 +1,18 @@
 """The model file: plain JSON, checked in full on loading. docs/model-file.md describes it."""
 
 import binascii
+import codecs
 import json
+import math
 import os
 import re
+import struct
 from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
 import numpy as np
+import orjson
 
 from revsent.arrays import Floats
 from revsent.bloom import BloomFilter
@@ -31,9 +35,9 @@ _NUMBER = (int, float)
 # What `training` may hold: a type, a list of one shape, or an object's shapes by key.
 _SHARES = ("accuracy", "balanced_accuracy", "baseline_accuracy")
 _TRAINING: dict[str, Any] = {
-    **dict.fromkeys(["rows", "total_rows", "corrected", "seed", "epochs"], (int,)),
+    **dict.fromkeys(["rows", "total_rows", "corrected", "epochs"], (int,)),
     **dict.fromkeys(["from", "why", "solver", "penalty", "about"], (str,)),
-    **dict.fromkeys(["strength", "learning_rate"], _NUMBER),
+    **dict.fromkeys(["strength", "learning_rate", "seed"], _NUMBER),
     "balance": (bool,),
     "class_rows": [(int,)],
     "loss_curve": [[_NUMBER]],
@@ -60,14 +64,17 @@ def _get(holder: dict[str, Any], key: str, shape: Any, default: Any = None) -> A
 
 
 def _numbers(document: dict[str, Any], key: str, shape: tuple[int, ...]) -> Floats:
-    values = _get(document, key, (_NUMBER, [_NUMBER], [(list,)])[len(shape)])
-    found: tuple[int, ...] = (len(values),) if shape else ()
-    if len(shape) == 2:
-        found = (len(values), *set(map(len, values)))
-        values = _get({key: list(chain.from_iterable(values))}, key, [_NUMBER])
-    if found != shape:
-        raise ValueError(f'"{key}" must hold {" × ".join(map(str, shape))} numbers')
-    array = np.array(values, float).reshape(shape)
+    values = _get(document, key, (list,) if shape else _NUMBER)
+    try:
+        found = (len(values),) if shape else ()
+        widths = tuple(set(map(len, values))) if len(shape) == 2 else ()
+        if found + widths != shape:
+            raise ValueError(f'"{key}" must hold {" × ".join(map(str, shape))} numbers')
+        flat = chain.from_iterable(values) if widths else values if shape else [values]
+        packed = struct.pack(f"{math.prod(shape)}d", *flat)  # it refuses all but numbers
+    except (TypeError, struct.error):
+        raise ValueError(f'"{key}" has the wrong type') from None
+    array = np.frombuffer(bytearray(packed)).reshape(shape)
     if not np.abs(array).max() < LARGEST_WEIGHT:
         raise ValueError(f'"{key}" holds a number that is not finite')
     return array
@@ -99,7 +106,7 @@ def _features(entries: list[dict[str, Any]], rules: Rules) -> Features:
     ngrams, dense = None, list[DenseSet]()
     for kind, entry in zip(kinds, entries, strict=True):
         if kind == Ngrams.kind:
-            ngrams = Ngrams(_get(entry, "vocabulary", [(str,)]), rules)
+            ngrams = Ngrams(_get(entry, "vocabulary", (list,)), rules)
             ngrams.check()
         elif kind == Counts.kind:
             positive, negative = (_get(entry, key, [(str,)]) for key in ("positive", "negative"))
@@ -136,10 +143,6 @@ def _model(document: dict[str, Any]) -> Model:
     return Model(classes, features, linear, training, BloomFilter(bits) if bits else None)
 
 
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"it holds {name}, which is not finite")
-
-
 def _within_limit(data: bytes, path: str) -> bytes:
     if len(data) > MAX_MODEL_BYTES:
         raise RevsentError(f"{path}: the model is over the limit of {MAX_MODEL_BYTES >> 20} MB.")
@@ -150,7 +153,9 @@ def read_model(path: str) -> Model:
     """Loading runs no code and fetches nothing."""
     data = _within_limit(first_bytes(path, MAX_MODEL_BYTES + 1), path)
     try:
-        document = json.loads(data, parse_constant=_refuse_constant)
+        document = orjson.loads(
+            data.removeprefix(codecs.BOM_UTF8)
+        )  # json would add a fifth to a start
         if type(document) is not dict:
             raise ValueError("it is not a JSON object")
         version = _get(document, "format", (int,))
@@ -159,10 +164,10 @@ def read_model(path: str) -> Model:
         if version <= FORMAT:
             return _model(migrate(document))
     except (ValueError, OverflowError, RecursionError) as error:
-        is_json = not isinstance(error, json.JSONDecodeError | UnicodeDecodeError | RecursionError)
+        is_json = not isinstance(error, orjson.JSONDecodeError)
         reason = error if is_json else "it is not JSON, or is cut short"
         raise RevsentError(
-            f"{path}: not a usable model: {reason}. Train it again, or choose another with -m."
+            f"{path}: not a usable model: {reason}. Train it again, or choose another."
         ) from None
     raise RevsentError(
         f"{path}: it has format {version}, from a newer revsent; this one reads up to {FORMAT}. "
@@ -171,14 +176,14 @@ def read_model(path: str) -> Model:
 
 
 def _encode(value: Any) -> str:
-    if not isinstance(value, np.ndarray):
-        return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-    # Rounded weights repeat, so each is spelled once. Adding zero turns -0.0 into 0.0.
-    distinct, places = np.unique(value.ravel() + 0.0, return_inverse=True)
-    numbers = np.array(_encode(distinct.tolist())[1:-1].split(","), object)[places]
-    if value.ndim == 1:
-        return f"[{','.join(numbers.tolist())}]"
-    return f"[[{'],['.join(map(','.join, numbers.reshape(value.shape).tolist()))}]]"
+    if isinstance(value, np.ndarray):
+        numbers = np.ascontiguousarray(value + 0.0)  # adding zero turns -0.0 into 0.0
+        return (
+            orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)
+            .decode()
+            .replace(",0.0,", ",0,")
+        )
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
 
 def as_json(model: Model) -> bytes:

@@ -117,18 +117,19 @@ class Matrix:
         Each row is summed on its own, so its score does not depend on the rest of the batch.
         It is quickest when each column of the weights is contiguous.
         """
-        if weights.ndim == 1:
-            return (self @ weights[:, None])[:, 0]
-        z = np.zeros((len(self), weights.shape[1]), order="F")
-        for rows, x in self.chunks():
-            filled = x.lengths > 0  # reduceat cannot sum an empty run
-            starts = x.indptr[:-1][filled]
-            for w, sums in zip(weights.T, z[rows].T, strict=True):
-                products = w.take(x.indices, mode="wrap")  # "wrap" skips a bounds check
-                products *= x.data
-                sums[filled] = np.add.reduceat(products, starts)
-        z *= self.scale[:, None]
-        return z
+        if weights.ndim == 2:
+            return np.array([self @ column for column in weights.T]).T
+        if len(self.data) > 4 * CHUNK_ENTRIES:
+            return np.concatenate([x._times(weights) for _, x in self.chunks()])
+        return self._times(weights)
+
+    def _times(self, weights: Floats) -> Floats:
+        products = weights.take(self.indices, mode="wrap")  # "wrap" skips a bounds check
+        products *= self.data
+        filled = self.lengths.nonzero()[0]  # reduceat cannot sum an empty run
+        sums = np.zeros(len(self), products.dtype)
+        sums[filled] = np.add.reduceat(products, self.indptr.take(filled))
+        return sums * self.scale
 
     @property
     def T(self) -> Transposed:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from revsent.arrays import Bytes, Ints
+from revsent.arrays import Bytes, Ints, sparse_nonzero
 from revsent.texts import NEWLINE, Texts
 
 SPACE = 0  # zero, so that the spaces after a word add nothing to its key
@@ -31,6 +31,16 @@ def folded_bytes(text: str) -> bytes:
     return text.encode(errors="ignore").translate(_FOLDED)
 
 
+def windows(data: bytes | bytearray, size: int) -> NDArray[np.bytes_]:
+    """A view of the `size` bytes that start at each position."""
+    return np.ndarray(len(data) - size + 1, f"S{size}", data, strides=1)
+
+
+def bytes_at(data: bytes | bytearray, starts: Ints, size: int) -> Bytes:
+    """(n_starts, size), copied a row at a time."""
+    return windows(data, size)[starts].view(np.uint8).reshape(-1, size)
+
+
 class TextBuffer:
     """`data` and `array` are two views of the same bytes. Only the end of a text is a newline.
 
@@ -50,14 +60,6 @@ class TextBuffer:
         self.data = data
         self.array: Bytes = np.frombuffer(data, np.uint8)
 
-    def windows(self, size: int) -> NDArray[np.bytes_]:
-        """A view of the `size` bytes that start at each position."""
-        return np.ndarray(len(self.data) - size + 1, f"S{size}", self.data, strides=1)
-
-    def bytes_at(self, starts: Ints, size: int) -> Bytes:
-        """(n_starts, size)."""
-        return self.windows(size)[starts].view(np.uint8).reshape(-1, size)
-
     def overwrite(self, start: int, end: int, new: bytes) -> None:
         """Replace a span with something that is no longer."""
         if len(new) <= end - start:
@@ -68,7 +70,7 @@ class TextBuffer:
         if DROP not in self.data:
             return
         if len(self.stretches):
-            dropped = (self.array == DROP).nonzero()[0]
+            dropped = sparse_nonzero(self.array == DROP)
             self.stretches = self.stretches - dropped.searchsorted(self.stretches)
         self._before_squeezes.append(self.array)
         self._hold(self.data.replace(b"\xff", b""))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Ints, byte_set
+from revsent.arrays import Bools, Bytes, Ints, byte_set, sparse_nonzero
 from revsent.text.buffer import ALPHABET, DROP, SMALL_A, SPACE, TextBuffer
 from revsent.text.markup import blank_line_breaks, part_hashtags, replace_markup
 from revsent.text.repairs import decode_entities, decode_escapes
@@ -46,7 +46,7 @@ def _marks(array: Bytes) -> tuple[Ints, Bools]:
     np.logical_and(repeated[1:], repeated[:-1], out=third[2:])
     marks |= third
     marks &= inked
-    places = marks.nonzero()[0]
+    places = sparse_nonzero(marks)
     return places, third.take(places)
 
 
@@ -76,7 +76,7 @@ def clean(texts: Texts, rules: Rules) -> TextBuffer:
     """Leave only words, punctuation, stand-ins for markup, spaces and the texts' ends."""
     buffer = TextBuffer(texts)
     if b"#" in buffer.data:
-        part_hashtags(buffer, texts.array)
+        part_hashtags(buffer, texts)
     if b"\\" in buffer.data:
         decode_escapes(buffer)
     if b"&" in buffer.data:

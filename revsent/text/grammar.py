@@ -5,6 +5,7 @@ They take the lowest word ids, so one comparison finds them all, and their roles
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -19,7 +20,7 @@ from revsent.text.words import followed_by, keys_of
 # Roles. Each but OTHER, which is only there to be respelled, stops the reach of a negator.
 TEXT_END, SENTENCE_END, CONTRAST, PAUSE, NEGATOR, OTHER = range(6)
 GAP = "…"  # in a spelling or a term, for any few words
-IDIOM_REACH = 9  # tokens in which an idiom's last word must come
+IDIOM_REACH = 8  # tokens in which an idiom's last word must come
 
 _CONTROL_BYTES = {chr(byte): name for name, byte in (STAND_INS | MOVED).items() if name}
 
@@ -46,7 +47,7 @@ class Grammar:
             spellings |= {tuple(listed(other)): "".join(listed(usual)) for other in others}
         if not all(spellings) or not all(spellings.values()):
             raise ValueError('the rule "spellings" holds an empty word')
-        firsts = [words[0] for words in spellings]
+        firsts = dict.fromkeys(words[0] for words in spellings)
 
         self.words = list(dict.fromkeys([*roles, *spellings.values(), *firsts]))
         self.keys = keys_of(self.words)
@@ -60,7 +61,8 @@ class Grammar:
         ids = {word: number for number, word in enumerate(self.words)}
         self._usual = np.array([ids[spellings.get((word,), word)] for word in self.words])
         phrases = {words: ids[usual] for words, usual in spellings.items() if len(words) > 1}
-        self._idioms = _Idioms(phrases, ids)
+        self._idioms = _Idioms(phrases)
+        self._may_change = np.array([word in firsts for word in self.words])
 
     def __len__(self) -> int:
         return len(self.words)
@@ -72,21 +74,23 @@ class Grammar:
     def respell(self, keys: Keys, ids: Ints) -> Ints:
         """Give other spellings the usual one's key and id. Returns where the grammar words are."""
         places = (ids < len(self.words)).nonzero()[0]
-        usual = self._usual.take(ids.take(places))
-        keys[places] = self.keys.take(usual)
-        self._idioms.respell(keys, places, usual, self.roles)
-        keys[places] = self.keys.take(usual)
-        ids[places] = usual
+        self._respell(keys, ids, places.compress(self._may_change.take(ids.take(places))))
         return places
+
+    def _respell(self, keys: Keys, ids: Ints, places: Ints) -> None:
+        if not len(places):
+            return
+        usual = self._usual.take(ids.take(places))
+        ids[places], keys[places] = usual, self.keys.take(usual)
+        for place, respelled in self._idioms.find(keys, ids, places, self.roles):
+            ids[place], keys[place] = respelled, self.keys[respelled]
 
 
 class _Idioms:
     """Spellings of more than one word. The first is respelled, and the others stay as they are:
     `could have` → `could've have`, and `can't praise … enough` → `can praise … enough`."""
 
-    def __init__(self, phrases: dict[tuple[str, ...], int], ids: dict[str, int]) -> None:
-        self._opens = np.zeros(len(ids), bool)
-        self._opens[[ids[words[0]] for words in phrases]] = True
+    def __init__(self, phrases: dict[tuple[str, ...], int]) -> None:
         by_pair: dict[tuple[str, ...], list[tuple[int | None, int]]] = {}
         last_keys = keys_of([words[-1] for words in phrases]).tolist()
         for (words, usual), last in zip(phrases.items(), last_keys, strict=True):
@@ -95,25 +99,24 @@ class _Idioms:
         self._pairs = KeyTable(followed_by(firsts, seconds))
         self._endings = list(by_pair.values())
 
-    def respell(self, keys: Keys, places: Ints, ids: Ints, roles: Ints) -> None:
-        """`ids` are those of the grammar words at `places`, and are changed."""
-        openers = self._opens.take(ids).nonzero()[0]
-        if not len(openers):
-            return
-        starts = places.take(openers)
-        pairs = self._pairs.find(followed_by(keys.take(starts), keys.take(starts + 1)))
+    def find(self, keys: Keys, ids: Ints, places: Ints, roles: Ints) -> list[tuple[int, int]]:
+        """Those of these places at which an idiom begins, each with its first word's new id."""
+        pairs = self._pairs.find(followed_by(keys.take(places), keys.take(places + 1)))
         matches = (pairs < self._pairs.absent).nonzero()[0]
-        for opener, pair in zip(openers[matches].tolist(), pairs[matches].tolist(), strict=True):
-            for last, usual in self._endings[pair]:
-                if last is None or last in _rest_of_clause(keys, places, ids, roles, opener):
-                    ids[opener] = usual
+        return [
+            (place, usual)
+            for place, pair in zip(places[matches].tolist(), pairs[matches].tolist(), strict=True)
+            for last, usual in self._endings[pair]
+            if last is None or last in _rest_of_clause(keys, ids, roles, place + 1)
+        ]
 
 
-def _rest_of_clause(keys: Keys, places: Ints, ids: Ints, roles: Ints, opener: int) -> list[int]:
-    later = slice(opener + 1, opener + IDIOM_REACH)
-    stops = places[later][roles.take(ids[later]) != OTHER]
-    end = stops.min(initial=places[opener] + IDIOM_REACH)
-    return list(map(int, keys[places[opener] : end]))
+def _rest_of_clause(keys: Keys, ids: Ints, roles: Ints, start: int) -> Iterator[int]:
+    reach = slice(start, start + IDIOM_REACH)
+    for key, number in zip(keys[reach].tolist(), ids[reach].tolist(), strict=True):
+        if number < len(roles) and roles[number] != OTHER:
+            return
+        yield key
 
 
 @lru_cache(64)

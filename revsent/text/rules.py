@@ -24,8 +24,8 @@ class Rules:
     wish_reach: int = 7
     trailing_negators: str = ""  # they follow the words that they negate
     trailing_reach: int = 2
-    spellings: dict[str, list[str]] = field(default_factory=dict, hash=False)  # a word ← others
-    letters: dict[str, str] = field(default_factory=dict, hash=False)  # "e" ← "éèê"
+    spellings: dict[str, list[str]] = field(default_factory=dict)  # a word ← others
+    letters: dict[str, str] = field(default_factory=dict)  # "e" ← "éèê"
     elision: bool = False  # an apostrophe parts two words, as in l'hôtel
     stem_bytes: int = 0  # this much of a word is a term of its own
     read_scores: bool = False  # 2/10 becomes <low>
@@ -52,6 +52,9 @@ class Rules:
             if plain and not plain.isalpha():
                 raise ValueError('the rule "letters" must fold letters into letters')
         return rules
+
+    def __hash__(self) -> int:
+        return hash((self.language, self.negators))
 
     def settings(self) -> dict[str, Any]:
         """What a model file records, as JSON."""

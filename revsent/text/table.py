@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from revsent.arrays import Ints, Keys, scramble
+from revsent.arrays import Ints, Keys, scramble, sparse_nonzero
 
-_ONE = np.array(1, np.uint8)
+_ONE = np.array(1, np.uint64)
 
 
 class KeyTable:
@@ -40,11 +40,11 @@ class KeyTable:
             self._table[::8].max()  # only to fetch it into the cache, which is far quicker in order
         self._table.take(found.view(np.int64), mode="wrap", out=found)
         found ^= keys
-        crowded = found.astype(np.uint8) & _ONE
+        crowded = found.astype(np.uint8)
         found >>= _ONE
-        crowded &= (found > self._absent).view(np.uint8)
+        crowded &= (found > self._absent).view(np.uint8)  # which leaves only its lowest bit
         values: Ints = np.minimum(found, self._absent, out=found).view(np.int64)
-        again = crowded.view(bool).nonzero()[0]
+        again = sparse_nonzero(crowded.view(bool))
         if self._rest is not None and len(again):
             values[again] = self._rest_values.take(self._rest.find(scramble(keys.take(again))))
         return values

@@ -6,6 +6,7 @@ from revsent.arrays import Bools, Floats, Ints, Keys, offsets_of, scramble
 from revsent.text.buffer import ALPHABET, CAPITAL_A, CASE_BIT, MARGIN, SPACE, TextBuffer
 from revsent.text.cleaning import APOSTROPHE, clean, is_alphanumeric
 from revsent.text.grammar import Clauses, grammar_of
+from revsent.text.markup import is_stand_in
 from revsent.text.rules import Rules
 from revsent.text.table import KeyTable
 from revsent.text.unicode import solo_characters, vowel_signs
@@ -91,6 +92,10 @@ class Tokens(Clauses):
         starts = self.words.edges[:-1]
         ends = starts + np.add.reduceat(self.buffer.array != SPACE, starts, dtype=np.int32)
         starts, ends = self.buffer.origin(starts), self.buffer.origin(ends)
+        stand_ins = is_stand_in(self.words.initials()).nonzero()[0]
+        if len(stand_ins):  # each covers all that was written up to the next token
+            written = (self.texts.array > ord(" ")).nonzero()[0]
+            ends[stand_ins] = written[written.searchsorted(starts[stand_ins + 1]) - 1] + 1
         later = np.flatnonzero(self.texts.array & 0xC0 == 0x80)  # bytes that begin no character
         return starts - later.searchsorted(starts, "right"), ends - later.searchsorted(ends)
 

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from revsent.arrays import Bools, Bytes, Ints, byte_set
+from revsent.arrays import Bools, Bytes, Ints, byte_set, sparse_nonzero
 from revsent.text.buffer import DROP, TextBuffer, folded_bytes
 from revsent.text.repairs import MOJIBAKE_LEADS, repair_mojibake
 from revsent.text.rules import Rules
@@ -111,7 +111,7 @@ def _characters(array: Bytes) -> tuple[Ints, Ints, Bytes]:
     """The position, code point and state of each character beyond ASCII."""
     beyond = array >= 0x80
     if np.count_nonzero(beyond) < len(array) // 50:
-        places = beyond.nonzero()[0]
+        places = sparse_nonzero(beyond)
         encoded = array.take(places)
         starts = places[encoded >= 0xC0]
     else:

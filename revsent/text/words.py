@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from revsent.arrays import Bytes, Ints, Keys, ranges, scramble
+from revsent.arrays import Bytes, Ints, Keys, ranges, scramble, sparse_nonzero
 from revsent.text.buffer import MARGIN
 
 WORD_BYTES = 128  # a key reads this much of a word, and no vocabulary holds a longer one
 
-_PIECE = 12_000  # words
+_PIECE = 40_000  # words
 _ALL_BITS, _THREE = np.array(2**64 - 1, np.uint64), np.array(3)
 _KEY_BASE = np.array(0xFF51AFD7ED558CCD, np.uint64)
 
@@ -93,9 +93,10 @@ def _gather(eights: Keys, starts: Ints) -> Keys:
 def _keys(eights: Keys, starts: Ints, sizes: Ints, most: int) -> Keys:
     """The first eight bytes of each word, plus the key of the rest, which is 0 for only spaces."""
     keys = _gather(eights, starts)
-    long = (sizes > 8).nonzero()[0]
+    long = sparse_nonzero(sizes > 8)
     if most > 8 and len(long):
-        keys[long] += _keys(eights[8:], starts.take(long), sizes.take(long) - 8, most - 8)
+        rests = _keys(eights[8:], starts.take(long), sizes.take(long) - 8, most - 8)
+        keys[long] = keys.take(long) + rests
     beyond = np.left_shift(sizes, _THREE, out=sizes).view(np.uint64)
     np.left_shift(_ALL_BITS, beyond, out=beyond)  # a shift of 64 or more leaves nothing
     keys &= np.invert(beyond, out=beyond)

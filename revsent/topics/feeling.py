@@ -31,8 +31,8 @@ from revsent.topics.windows import Span, Windows
 
 # Fitted by benchmarks/topics.py. A sentence's weight is negative, so what lies on the other side
 # of a "but" counts for little.
-WINDOWS = {"review": 0.26, "sentence": -0.19, "clause": 0.68, "phrase": 0.51, "near": 0.47}
-TOPIC_BIAS = -0.54  # the words that name and frame a topic lean positive by themselves
+WINDOWS = {"review": 0.16, "sentence": -0.08, "clause": 0.6, "phrase": 0.42, "near": 0.42}
+TOPIC_BIAS = -0.25  # the words that name and frame a topic lean positive by themselves
 # From this |z| on a mention is an opinion, whatever its neutral score: in a review that gives one,
 # and in a review that is neutral as a whole.
 NEUTRAL_MARGINS = 0.3, 1.5

@@ -115,7 +115,8 @@ def read_corpus(
         return part, [features.transform(tokens) for features in spec.dense]
 
     def parts() -> Iterator[Part]:
-        done, batches = 0, texts.batches(Features(spec.rules, None, spec.dense).batch_bytes)
+        size = Features(spec.rules, None, spec.dense).batch_bytes // 2  # to leave room for the ids
+        done, batches = 0, texts.batches(size)
         for part, arrays in ordered_map(read, batches, jobs):
             values.append(arrays)
             done += len(part.lengths)

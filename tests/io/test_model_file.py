@@ -86,7 +86,7 @@ def test_format_1_still_opens():
         ({"format": "1"}, '"format" has the wrong type'),
         ({"weights": [1, 2]}, '"weights" must hold 3 numbers'),
         ({"weights": [1, "2", 3]}, '"weights" has the wrong type'),
-        ({"bias": float("nan")}, "not finite"),
+        ({"bias": float("nan")}, "not JSON"),
         ({"classes": ["a", "a"]}, "different names"),
         ({"features": [{"kind": "pickle"}]}, '"features" must be'),
         ({"features": [{"kind": "ngrams", "vocabulary": ["a", "b", "a"]}]}, "twice"),

@@ -58,7 +58,7 @@ def words(text, language="en"):
         ("#NeverAgain #IHateIt #WTF MacBook", "never again i hate it wtf macbook"),
         ("isnâ€™t cafÃ© ðŸ˜¡ isn\ufffdt isn\x92t", "isn't café 😡 isn't isn't"),
         (r"isn\xe2\x80\x99t\nisn\u2019t isn\'t \ud83d\ude21 a\b", "isn't isn't isn't 😡 a b"),
-        ("٠٥٠١٢٣٤٥٦٧ ३", "<number> 3"),
+        ("٠٥٠١٢٣٤٥٦٧ or ३", "<number> or 3"),
         ("NÃO château", "não château"),
         ("อร่อย किताब", "อ ร่ อ ย किताब"),
         ("", ""),

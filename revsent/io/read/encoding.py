@@ -69,6 +69,9 @@ def _detect(data: bytes) -> str:
     return "Windows-1252" if encoding == "ISO-8859-1" else encoding  # as browsers take it
 
 
+_PIECE_BYTES = 16 << 10  # one wide character slows the decoding of all that is decoded with it
+
+
 def _recode(name: str, blocks: Blocks, encoding: str, line: int) -> Blocks:
     """`line` is the number of the first."""
     try:
@@ -80,13 +83,16 @@ def _recode(name: str, blocks: Blocks, encoding: str, line: int) -> Blocks:
     decoder = codecs.getincrementaldecoder(encoding)("revsent.controls")
     is_utf8 = codecs.lookup(encoding).name == "utf-8"
     for block in chain(blocks, [b""]):
+        start, pieces = 0, []
         try:
-            text = decoder.decode(block, final=not block)
-            data = block if is_utf8 else text.encode()
+            for start in range(0, len(block) or 1, _PIECE_BYTES):
+                piece = block[start : start + _PIECE_BYTES]
+                pieces.append(decoder.decode(piece, final=not block))
+            data = block if is_utf8 else "".join(pieces).encode()
         except UnicodeError as error:
             good = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
             raise RevsentError(
-                f"{name}, line {line + count_lines(good):,}: this is not valid {encoding}. Correct "
+                f"{name}, line {line + count_lines(block[:start] + good):,}: this is not valid {encoding}. Correct "
                 f"it, or pass {option('encoding')} with the file's own, such as cp1252 or gbk."
             ) from None
         line += count_lines(data)

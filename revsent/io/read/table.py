@@ -15,7 +15,7 @@ from revsent.io.labels import is_missing
 from revsent.texts import Texts, as_string, tidy
 
 BATCH_ROWS = 2000  # for readers that meet their rows one at a time
-MOST_ROWS = 16_000  # in any batch, since each row has a cost in memory however short it is
+MOST_ROWS = 20_000  # in any batch, since each row has a cost in memory however short it is
 _EMPTY_SIDES = ("no negative", "no positive")  # what a form with two boxes puts in an unused one
 _LONGEST_PLACEHOLDER = 13  # characters, with a space on each side
 
