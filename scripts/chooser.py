@@ -18,15 +18,16 @@ from public_data import ROOT, read, sentences, sources_of
 
 from revsent import languages
 from revsent.arrays import Floats, Ints
-from revsent.languages import BUCKETS, LANGUAGES, OTHER, Chooser
+from revsent.languages import BUCKETS, HEAD_BYTES, LANGUAGES, OTHER, Chooser
 from revsent.linear.logistic import Linear, Problem
 from revsent.linear.matrix import Matrix
 from revsent.linear.naive_bayes import TermStatistics, log_count_ratios
-from revsent.linear.sgd import sgd_epoch
+from revsent.linear.sgd import row_reach, sgd_epoch
 from revsent.texts import Texts
 
 # The classes after our own languages. Kindred languages share one, to make 32 in all.
 OTHERS = "sv,da,nb,is fi hu cs,sk sh,sl lt,lv ro ca fil vi ms uk bg,mk fa,ur el,he,hi,bn,ta".split()
+NEEDS_MORE = ("en", "uk", "bg,mk", "ca", "fa,ur")  # English, and the near kin of our own
 INVENTED, OTHER_SCRIPTS = OTHER + len(OTHERS), OTHER + len(OTHERS) + 1
 SCRIPTS = [(0x530, 0x590), (0x780, 0x7B0), (0xA00, 0x1380), (0xE00, 0xE40), (0x1780, 0x17D0)]
 MADE_UP, REAL, REAL_ENGLISH = 13_000, 9000, 80_000  # texts of each class
@@ -35,7 +36,7 @@ LENGTHS = (1, 2, 2, 3, 3, 4, 5, 6, 8, 12, 16, 24)  # words
 ENGLISH_LEAN = 12  # over any other
 OTHER_DOUBT, MALAY_DOUBT = 5, 14  # Malay is nearly Indonesian
 MISFILED = 50  # the lead of another language at which a review is not in its file's
-SCREEN_LEAKS = 0.002  # the share of other languages' texts that the screen may let through
+SCREEN_LEAKS = 0.004  # the share of other languages' texts that the screen may let through
 UNIT = 1 / 4  # of a saved weight
 
 Labelled = list[tuple[str, int]]
@@ -102,7 +103,7 @@ def made_up_texts(draw: random.Random) -> Labelled:
     rows += [(symbol * draw.randint(1, 4), 0) for symbol in emoji * 2]
     for number, group in enumerate([*LANGUAGES, *OTHERS]):
         codes = group.split(",")
-        count = 3 * MADE_UP if group == "en" else int(MADE_UP / len(codes) ** 0.5)
+        count = int(MADE_UP / len(codes) ** 0.5) * (3 if group in NEEDS_MORE else 1)
         rows += [(text, number) for code in codes for text in _made_up(code, count, draw)]
     return rows
 
@@ -141,14 +142,14 @@ def _fit(x: Matrix, y: Floats, start: float, rates: tuple[float, ...]) -> Linear
     statistics = TermStatistics(ratios, steps, np.eye(y.shape[1]))
     linear = Linear(start * ratios, np.zeros(y.shape[1]))
     for rate in rates:
-        linear = sgd_epoch(problem, statistics, rate, linear)
+        linear = sgd_epoch(problem, statistics, row_reach(x, steps), rate, linear)
     linear.weights[0] = 0
     return linear
 
 
 def fit_chooser(rows: Labelled) -> Chooser:
     texts, labels = zip(*rows, strict=True)
-    batches = map(languages.chooser_features, Texts.of(texts).batches())
+    batches = map(languages.chooser_features, Texts.of(texts).heads(HEAD_BYTES).batches())
     x = Matrix.vstack(map(_matrix, batches))
     x = replace(x, scale=1 / np.sqrt(x.lengths + 1))  # which steadies SGD, and changes no winner
     linear = _fit(x, np.eye(OTHER_SCRIPTS + 1, dtype=np.float32)[list(labels)], 1.0, (3.0,))
@@ -162,7 +163,7 @@ def fit_chooser(rows: Labelled) -> Chooser:
 
 
 def _choices(chooser: Chooser, texts: Texts) -> Floats:
-    return np.vstack([chooser.scores(batch) for batch in texts.batches()])
+    return np.vstack([chooser.scores(batch) for batch in texts.heads(HEAD_BYTES).batches()])
 
 
 def fit_screen(texts: Texts, is_english: Ints) -> Floats:
@@ -193,4 +194,4 @@ def build_chooser(data: Path, left_out: Collection[str] = (), folder: Path = ROO
     np.savez_compressed(folder / "chooser.npz", weights=weights, bias=chooser.bias)
     texts = Texts.of([text for text, _ in rows])
     screen = fit_screen(texts, _choices(chooser, texts).argmax(axis=1) == 0)
-    np.save(folder / "screen.npy", screen.astype(np.float16))
+    np.save(folder / "screen.npy", np.rint(100 * screen).astype(np.int16))
