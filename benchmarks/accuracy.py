@@ -1,8 +1,8 @@
-"""Accuracy beside scikit-learn and VADER, in percent.
+"""Accuracy beside scikit-learn, in percent.
 
-    python benchmarks/accuracy.py DATA [sets] [scorecard] [curve] [harm] [encoder]
+    python benchmarks/accuracy.py DATA [sets] [curve] [harm] [encoder]
 
-DATA holds NAME/train.csv.gz, NAME/test.csv.gz and scorecard/NAME.csv.gz. With no table named, all
+DATA holds NAME/train.csv.gz and NAME/test.csv.gz. With no table named, all
 but `encoder` are printed.
 """
 
@@ -20,7 +20,6 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 from sklearn.pipeline import make_pipeline
-from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import revsent
 
@@ -77,25 +76,6 @@ def sets(data: Path) -> None:
         row([name + " (balanced)" * balance, *scores, peer(*case, balance, name)])
     counts = ours(*splits(data, "imdb"), False, features="counts")
     row(["imdb, --features counts", counts, "", ""])
-
-
-def scorecard(data: Path) -> None:
-    heading("The built-in model: balanced accuracy", "source", "revsent", "VADER")
-    model, vader = revsent.load(), SentimentIntensityAnalyzer()
-    scores, all_texts, all_labels = [], [], []
-    for path in sorted((data / "scorecard").glob("*.csv.gz")):
-        texts, labels = read(path)
-        signs = np.sign([vader.polarity_scores(text)["compound"] for text in texts])
-        positive = np.array([POLARITY[label] == "positive" for label in labels])
-        lean = signs[positive].mean() - signs[~positive].mean()  # a zero is half right
-        scores.append(
-            [100 * revsent.evaluate(model, texts, labels).balanced_accuracy, 50 + 25 * lean]
-        )
-        row([path.name.partition(".")[0], *scores[-1]])
-        all_texts, all_labels = all_texts + texts, all_labels + positive.tolist()
-    row(["mean", *np.mean(scores, axis=0)])
-    together = revsent.evaluate(model, all_texts, all_labels)
-    print(f"\nCalibration error over all rows: {together.ece:.3f}")
 
 
 def curve(data: Path) -> None:
@@ -162,7 +142,7 @@ def encoder(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    TABLES = {table.__name__: table for table in (sets, scorecard, curve, harm, encoder)}
+    TABLES = {table.__name__: table for table in (sets, curve, harm, encoder)}
     if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(TABLES):
         sys.exit(__doc__)
     for wanted in sys.argv[2:] or list(TABLES)[:-1]:

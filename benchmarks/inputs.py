@@ -79,6 +79,21 @@ def for_peers(data: Path) -> None:
     _table("many.csv", "text label", ((f"{n}. {text}", y) for n in range(5) for text, y in rows))
 
 
+def in_all_languages(data: Path) -> None:
+    """100 MB of shuffled reviews, with as many in each of the 15 languages."""
+    if os.path.exists("languages.txt"):
+        return
+    draw, by_language = random.Random(0), {"en": _texts(data, "speakers/test", "medicines/test")}
+    for path in sorted(data.glob("languages/*/train.csv.gz")):
+        name = path.parent.name
+        by_language.setdefault(name[:2], []).extend(_texts(data, f"languages/{name}/train"))
+    texts = [text for own in by_language.values() for text in draw.sample(own, 4000)]
+    draw.shuffle(texts)
+    _lines("languages.txt", texts, round(100e6 / len("".join(texts).encode())))
+    _lines("small-languages.txt", texts[:SMALL])
+    _lines("mixed-languages.txt", texts[:24_000])
+
+
 def for_features(data: Path) -> None:
     """Reviews of every length, with stars and dates, in each format."""
     import openpyxl

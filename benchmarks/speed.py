@@ -1,9 +1,10 @@
 """Speed and memory beside the peers, as whole processes.
 
-    python benchmarks/speed.py DATA [peers] [wide] [api] [--runs N] [--work FOLDER]
+    python benchmarks/speed.py DATA [peers] [users] [wide] [api] [--runs N] [--work FOLDER]
+    python benchmarks/speed.py DATA release --release BIN  # the bin folder of an earlier install
 
 It times the `revsent` that is installed beside this Python, so install a wheel, not the checkout.
-The peers are Vowpal Wabbit and VADER from the `benchmarks` extra, and a `fasttext` on the PATH.
+The peers come from the `benchmarks` and `teacher` extras, and a `fasttext` on the PATH.
 It runs on Linux, and writes 2 GB of inputs to the work folder.
 """
 
@@ -19,6 +20,7 @@ import time
 import timeit
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import inputs
@@ -28,6 +30,17 @@ PREDICT = "revsent predict -m builtin --no-text"
 VW = "python -m vowpalwabbit --quiet --loss_function logistic"
 FASTTEXT = "fasttext supervised -wordNgrams 2 -dim 10 -lr 0.5 -epoch 5 -thread 2"
 TRAIN = "revsent train -o model.json"
+PIPELINES = Path(__file__).resolve().with_name("pipelines.py")
+TRANSFORMERS = (
+    "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
+    "nlptown/bert-base-multilingual-uncased-sentiment",
+)
+ONE_CALL = """
+import revsent, timeit
+model, texts = revsent.load(), open("calls.txt", encoding="utf-8").read().splitlines()
+took = timeit.repeat(lambda: [model.predict(text).labels for text in texts], number=1, repeat=3)
+print(min(took) / len(texts))
+"""
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
 ENVIRONMENT["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
@@ -44,11 +57,17 @@ WIDE = [
     ("revsent predict -i {} -m stars.json", "mixed.csv", "small.csv"),
     ("revsent predict -i {} --explain", "mixed.txt", "small.txt"),
     ("revsent predict -i {} --explain -f jsonl", "mixed.txt", "small.txt"),
+    ("revsent predict -i {}", "mixed-languages.txt", "small-languages.txt"),
+    ("revsent predict -i {} --about price --about sound", "mixed.csv", "small.csv"),
+    ("revsent predict -i {} -o scored.xlsx", "mixed.csv", "small.csv"),
     ("revsent featurize -i {}", "mixed.csv", "small.csv"),
     ("revsent featurize -i {} -m builtin -f svmlight", "mixed.csv", "small.csv"),
     ("revsent eval {}", "mixed.csv", "small.csv"),
     ("revsent eval {} --report page.html", "mixed.csv", "small.csv"),
+    ("revsent eval {} -m builtin -m builtin:en", "mixed.csv", "small.csv"),
     ("revsent summarize {}", "mixed.csv", "small.csv"),
+    ("revsent summarize {}", "mixed-languages.txt", "small-languages.txt"),
+    ("revsent summarize {} --report book.xlsx", "mixed.csv", "small.csv"),
     ("revsent summarize {} --by date --report page.html", "mixed.csv", "small.csv"),
     *(
         (f"{TRAIN} {{}} {flags}".strip(), "mixed.csv", "small.csv")
@@ -58,6 +77,7 @@ WIDE = [
             "--features counts",
             "--strength 1e-5",
             "--penalty l1",
+            "--penalty l2",
             "--solver gd",
         )
     ),
@@ -87,20 +107,14 @@ def medians(runs: int, *commands: str) -> list[float]:
 
 
 def peak_memory(command: str) -> int:
-    """The sum of the peak resident sizes of a process and its children, in MB.
-
-    Pages that they share are counted once for each, so it is an upper bound.
-    """
-    process, peaks = start(command), {}
+    """The peak resident size, in MB."""
+    process, peak = start(command), 0
     while process.poll() is None:
         with suppress(OSError, IndexError):
-            children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-            for pid in (process.pid, *children):
-                peaks[pid] = int(
-                    Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]
-                )
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            peak = int(status.split("VmHWM:")[1].split()[0])
         time.sleep(0.005)
-    return sum(peaks.values()) // 1000
+    return peak // 1000
 
 
 def megabytes(name: str) -> float:
@@ -151,16 +165,66 @@ def peers(data: Path, runs: int) -> None:
         size = os.path.getsize(name) // rows
         row([f"{rows:,}", size, took, peak, f"{round(1000 * rows // peak, -3):,}"])
 
-    heading("Other scripts", "text", "MB/s", "share of English")
-    names = [f"{script}.txt" for script in ("english", *inputs.SCRIPTS)]
+    inputs.in_all_languages(data)
+    heading("Other text", "text", "MB/s", "share of English", "peak MB")
+    names = [f"{script}.txt" for script in ("english", *inputs.SCRIPTS, "languages")]
     times = medians(runs, *(f"{PREDICT} -i {name}" for name in names))
     rates = [megabytes(name) / took for name, took in zip(names, times, strict=True)]
     for name, rate in zip(names, rates, strict=True):
-        row([name.removesuffix(".txt"), round(rate), f"{rate / rates[0]:.2f}"])
+        share, peak = f"{rate / rates[0]:.2f}", peak_memory(f"{PREDICT} -i {name}")
+        row([name.removesuffix(".txt"), round(rate), share, peak])
+
+
+def release(data: Path, runs: int, earlier: Path) -> None:
+    inputs.for_peers(data)
+    heading("Beside an earlier release", "work", "now, s", "then, s", "times its time", "peak MB")
+    for command, count in (
+        *((f"{PREDICT} -i {size}.txt", runs) for size in ("long", "short")),
+        *((f"revsent predict -m builtin -i {size}.csv", runs) for size in ("long", "short")),
+        ("revsent train one.csv -o {}.json", runs),
+        ("revsent predict -m builtin 'Great movie'", 8 * runs),
+    ):
+        ours, theirs = command.format("now"), f"{earlier}/{command.format('then')}"
+        now, then = medians(count, ours, theirs)
+        row([f"`{ours}`", f"{now:.3f}", f"{then:.3f}", f"{now / then:.2f}", peak_memory(ours)])
+
+    Path("calls.txt").write_text("\n".join(read(data / "phones" / "test.csv.gz")[0]), "utf-8")
+    pythons = [sys.executable, str(earlier / "python")]
+    rounds = [
+        [float(subprocess.check_output([python, "-c", ONE_CALL])) for python in pythons]
+        for _ in range(runs)
+    ]
+    now, then = map(statistics.median, zip(*rounds, strict=True))
+    row(["one Python call", f"{now:.6f}", f"{then:.6f}", f"{now / then:.2f}", ""])
+
+
+def users(data: Path, runs: int) -> None:
+    """A transformer's rate is from the difference between two samples, so loading is left out."""
+    inputs.for_features(data)
+    inputs.for_peers(data)
+    script = f"python {PIPELINES}"
+    seconds(f"{script} fit one.csv")
+    header, *lines = Path("small.csv").read_text("utf-8").splitlines(keepends=True)
+    Path("tiny.csv").write_text(header + lines[0], "utf-8")
+    with open("mixed.csv", encoding="utf-8", newline="") as file:
+        rows = sum(1 for _ in csv.reader(file)) - 1
+    heading(
+        f"{rows:,} reviews, CSV to CSV", "tool", "seconds", "reviews a second", "revsent's lead"
+    )
+    commands = [f"{script} {peer} mixed.csv scored.csv" for peer in ("vader", "sklearn")]
+    times = medians(min(runs, 3), "revsent predict -i mixed.csv -o scored.csv", *commands)
+    for model in TRANSFORMERS:
+        commands = [f"{script} {model} {name}.csv scored.csv" for name in ("tiny", "small")]
+        seconds(commands[0])  # which fetches it
+        one, sample = medians(1, *commands)
+        times.append(one + (sample - one) * rows / (inputs.SMALL - 1))
+    for name, took in zip(["revsent", "VADER", "scikit-learn", *TRANSFORMERS], times, strict=True):
+        row([name, f"{took:,.2f}", f"{rows / took:,.1f}", f"{took / times[0]:,.0f}"])
 
 
 def wide(data: Path, runs: int) -> None:
     inputs.for_features(data)
+    inputs.in_all_languages(data)
     seconds("revsent train mixed.csv --classes keep -o stars.json")
     large = f"{megabytes('mixed.txt'):.0f} MB, s"
     heading("Every feature", "command", f"{inputs.SMALL} rows, s", large)
@@ -198,13 +262,15 @@ def api(data: Path, runs: int) -> None:
 
 
 if __name__ == "__main__":
-    TABLES = {table.__name__: table for table in (peers, wide, api)}
+    TABLES = {table.__name__: table for table in (peers, users, wide, api)}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("data", type=lambda path: Path(path).resolve())
     parser.add_argument("tables", nargs="*", default=list(TABLES))
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--work", help="keeps the inputs for the next run")
+    parser.add_argument("--release", type=lambda path: Path(path).absolute())
     arguments = parser.parse_intermixed_args()
+    TABLES["release"] = partial(release, earlier=arguments.release)
     with tempfile.TemporaryDirectory() as scratch:
         os.makedirs(folder := arguments.work or scratch, exist_ok=True)
         os.chdir(folder)
