@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from revsent.api import compare, evaluate, explain, featurize, load, save, summarize, train
     from revsent.errors import RevsentError
     from revsent.estimator import SentimentClassifier
-    from revsent.model import Model, Predictions
+    from revsent.model import Model
+    from revsent.predictions import Predictions
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,7 +43,7 @@ _HOMES = {
     "Evaluation": "analysis.evaluate",
     "Explanation": "analysis.explain",
     "Model": "model",
-    "Predictions": "model",
+    "Predictions": "predictions",
     "RevsentError": "errors",
     "SentimentClassifier": "estimator",
     "Summary": "analysis.summary",
@@ -53,7 +54,8 @@ def __getattr__(name: str) -> Any:
     """Names load on first use, so that `revsent --help` does not wait for NumPy."""
     if name not in __all__:
         raise AttributeError(f"module 'revsent' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"revsent.{_HOMES.get(name, 'api')}"), name)
+    value = getattr(import_module(f"revsent.{_HOMES.get(name, 'api')}"), name)
+    globals()[name] = value
     return value
 
 

@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from revsent.builtin import Multilingual, model_for
+from revsent.builtin import OWN_LANGUAGES, Multilingual, builtin_model, model_for
+from revsent.classes import POLARITIES
 from revsent.errors import RevsentError, option
 from revsent.features import Features
 from revsent.fitting import PathLike, Start, fitter, kept_classes, make_counts, several
 from revsent.io.model_file import read_model, write_model
 from revsent.linear.matrix import Matrix
-from revsent.model import Model, Rule
+from revsent.model import Model
 from revsent.options import BUILTIN, SCRATCH, Labelling
+from revsent.predictions import Rule
 from revsent.text.rules import rules_for
 from revsent.texts import as_strings, as_texts
 
@@ -32,9 +34,11 @@ Column = str | Iterable[Any]  # a list, an iterator, an array, or a pandas, Pola
 
 def _load(path: str) -> Model:
     name, _, language = path.partition(":")
-    if name != BUILTIN:
-        return read_model(path)
-    return model_for(language.lower()) if language else Multilingual.load()
+    if name == BUILTIN:
+        return model_for(language.lower()) if language else builtin_model()
+    model = read_model(path)
+    languages = model.training.get(OWN_LANGUAGES)
+    return Multilingual.of(model, languages) if languages and model.classes == POLARITIES else model
 
 
 def load(path: PathLike = BUILTIN, *, encoder: PathLike | None = None) -> Model:
@@ -103,7 +107,7 @@ def train(
 ) -> Model:
     """Train a model. Rows with no text or no label are left out.
 
-    The keywords are the flags of `revsent train`, with `start` for `--from`.
+    The keywords are the options of `revsent train`. `start` is the model to start from.
     """
     earlier = load_start(start)
     fit = fitter(start=earlier, **options)
@@ -182,7 +186,8 @@ def explain(model: Model, text: str | None, *, about: str | None = None) -> Expl
     from revsent.analysis.explain import Explainer
     from revsent.topics import parse_topics
 
-    if len(texts := as_texts(text if isinstance(text, Iterable) else [text])) != 1:
+    texts = as_texts(text if isinstance(text, Iterable) else [text])
+    if len(texts) != 1:
         raise RevsentError("explain takes one review. Call it once for each.")
     return Explainer(model, texts, Rule(), *parse_topics(several(about))).explanations()[0]
 

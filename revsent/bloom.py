@@ -10,6 +10,7 @@ from revsent.arrays import Bools, Ints, Keys, run_starts
 
 BITS_A_TEXT = 16
 MAX_BITS = 1 << 21
+MOST_LUCK = 0.002
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class BloomFilter:
         distinct = flags[_places(keys[run_starts(keys)], len(flags))]
         chance, share = float(flags.mean()), float(distinct.mean())
         noise = np.sqrt(chance * (1 - chance) / len(distinct))
-        if share - chance <= 3.5 * noise + 0.02:
+        by_luck = chance ** np.count_nonzero(distinct)  # a few texts are no normal sample
+        if share - chance <= 3.5 * noise + 0.02 or by_luck > MOST_LUCK:
             return np.zeros_like(hits), 0.0
         return hits, (share - chance) / (1 - chance)
 

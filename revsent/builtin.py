@@ -1,7 +1,7 @@
 """The built-in models: an ordinary file for each language, loaded when a review first needs it."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from threading import Lock
 
 import numpy as np
@@ -18,7 +18,10 @@ from revsent.model import Model
 from revsent.text.rules import Rules
 from revsent.texts import Texts
 
-_CODES = list(LANGUAGES)
+OWN_LANGUAGES = "own_languages"
+FULL_VOTE_BYTES = 30  # a shorter text leans to English, so it says less of its file's language
+_CODES = [*LANGUAGES, "other"]
+_OWN = len(_CODES)  # a number beyond every choice of language
 _models: dict[str, Model] = {}
 _loading = Lock()  # so that two threads do not both read a model
 
@@ -66,11 +69,11 @@ def choose_languages(texts: Texts) -> Ints:
     return choices
 
 
-def main_language(texts: Texts) -> str | None:
-    """The language of most of the texts, or None if it has no model."""
+def languages_of(texts: Texts) -> list[str]:
+    """The codes of the texts' languages, commonest first. Any with no model is "other"."""
     choices = np.concatenate([choose_languages(batch) for batch in texts.batches()])
-    commonest = int(np.bincount(choices, minlength=1).argmax())
-    return None if commonest == OTHER else _CODES[commonest]
+    votes = np.bincount(choices, np.minimum(np.diff(texts.offsets), FULL_VOTE_BYTES))
+    return [_CODES[choice] for choice in (-votes).argsort(kind="stable") if votes[choice]]
 
 
 def public_words(language: str | None, words: Keys) -> Bools:
@@ -81,21 +84,45 @@ def public_words(language: str | None, words: Keys) -> Bools:
 
 
 class Multilingual(Model):
-    """The English model, which hands each review in another language to that language's."""
+    """A model that reads its own languages, and hands other reviews to their built-in models.
+
+    `training["own_languages"]` names them, so that it is the same when saved and loaded.
+    """
 
     @classmethod
-    def load(cls) -> "Multilingual":
-        english = model_for(ENGLISH)
-        return cls(
-            english.classes, english.features, english.linear, english.training, english.seen
-        )
+    def of(cls, model: Model, languages: Iterable[str]) -> "Multilingual":
+        training = model.training | {OWN_LANGUAGES: sorted(languages)}
+        return cls(model.classes, model.features, model.linear, training, model.seen)
+
+    @cached_property
+    def plain(self) -> Model:
+        """The same weights, for every review."""
+        return Model(self.classes, self.features, self.linear, self.training, self.seen)
+
+    @property
+    def own_languages(self) -> set[str]:
+        return set(self.training[OWN_LANGUAGES])
+
+    @cached_property
+    def _readers(self) -> Ints:
+        """For each choice of language, the choice whose model reads it."""
+        return np.where([code in self.own_languages for code in _CODES], _OWN, range(len(_CODES)))
 
     def route(self, texts: Texts) -> Iterator[tuple[Ints, Texts, Model]]:
-        choices = choose_languages(texts)
-        if not np.count_nonzero(choices):
-            yield np.arange(len(texts)), texts, model_for(ENGLISH)
+        readers = self._readers.take(choose_languages(texts))
+        if not np.count_nonzero(readers != _OWN):
+            yield np.arange(len(texts)), texts, self.plain
             return
-        for choice in np.bincount(choices).nonzero()[0].tolist():
-            chosen = choices == choice
-            model = _blank_model() if choice == OTHER else model_for(_CODES[choice])
-            yield chosen.nonzero()[0], texts.select(chosen), model
+        for reader in np.bincount(readers).nonzero()[0].tolist():
+            chosen = readers == reader
+            yield chosen.nonzero()[0], texts.select(chosen), self._model_of(reader)
+
+    def _model_of(self, reader: int) -> Model:
+        if reader == _OWN:
+            return self.plain
+        return _blank_model() if reader == OTHER else model_for(_CODES[reader])
+
+
+@cache
+def builtin_model() -> Multilingual:
+    return Multilingual.of(model_for(ENGLISH), [ENGLISH])

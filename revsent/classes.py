@@ -13,14 +13,16 @@ def leaning(classes: tuple[str, ...]) -> Floats | None:
     """Where each class lies from negative (-1) to positive (1), if they lie on such a line."""
     if set(classes) <= set(POLARITIES):
         return np.array([POLARITIES.index(name) - 1.0 for name in classes])
-    if (stars := stars_of(classes)) is None or not np.ptp(stars):
+    stars = stars_of(classes)
+    if stars is None or not np.ptp(stars):
         return None
     return 2 * (stars - stars.min()) / np.ptp(stars) - 1  # type: ignore[no-any-return]
 
 
 def tones_of(classes: tuple[str, ...]) -> list[str] | None:
     """Whether each class is negative, neutral or positive. On 1 to 10, 5 and 6 are neutral."""
-    if (lean := leaning(classes)) is None:
+    lean = leaning(classes)
+    if lean is None:
         return None
     return [NEUTRAL if abs(side) < 0.12 else POSITIVE if side > 0 else NEGATIVE for side in lean]
 

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from revsent.builtin import Multilingual, main_language, model_for, public_words
+from revsent.builtin import Multilingual, builtin_model, languages_of, model_for, public_words
 from revsent.classes import POLARITIES
 from revsent.errors import RevsentError, listed, option
 from revsent.features import DenseSet
 from revsent.features.counts import Counts
+from revsent.languages import ENGLISH, LANGUAGES
 from revsent.model import Model
-from revsent.options import DEFAULT_ENCODER, FEATURE_SETS, Classes, Labelling, Training
+from revsent.options import BUILTIN, DEFAULT_ENCODER, FEATURE_SETS, Classes, Labelling, Training
 from revsent.text.rules import rules_for
 from revsent.texts import Texts
 
@@ -55,16 +56,36 @@ def _feature_kinds(features: str | Sequence[str] | None, start: Model | None) ->
     return kinds
 
 
+def _start_in(language: str | None, origin: Origin) -> Origin | None:
+    """The one language's model that a multilingual start stands for."""
+    start = origin.model
+    if not isinstance(start, Multilingual):
+        return origin
+    if origin.name == BUILTIN:
+        is_wanted = language or origin.required
+        return replace(origin, model=model_for(language or ENGLISH)) if is_wanted else None
+    if language and language not in {ENGLISH, *start.own_languages}:  # lone words lean to English
+        raise RevsentError(
+            f"These reviews are in {LANGUAGES[language]}, and the starting model was corrected in "
+            f"another language. Pass {option('start', BUILTIN)}, and keep a model for each."
+        )
+    return replace(origin, model=start.plain)
+
+
 def _fit_in_language(texts: Texts, *labels: Any, origin: Origin | None, **keywords: Any) -> Model:
     """`training.fit`, with the rules and the built-in model of most of the texts' language."""
     from revsent.training import fit
 
-    language = main_language(texts)
-    if origin and isinstance(origin.model, Multilingual):
-        is_wanted = language or origin.required
-        origin = replace(origin, model=model_for(language or "en")) if is_wanted else None
+    languages = languages_of(texts)
+    language = languages[0] if languages and languages[0] in LANGUAGES else None
     rules, known = rules_for(language), partial(public_words, language)
-    return fit(texts, *labels, rules=rules, origin=origin, known=known, **keywords)
+    own_origin = _start_in(language, origin) if origin else None
+    model = fit(texts, *labels, rules=rules, origin=own_origin, known=known, **keywords)
+    if origin and isinstance(origin.model, Multilingual) and "corrected" in model.training:
+        # Corrections must not cost the model the languages that they do not touch.
+        earlier = set() if origin.name == BUILTIN else origin.model.own_languages
+        return Multilingual.of(model, {*earlier, *languages})
+    return model
 
 
 def _dense_sets(
@@ -122,7 +143,7 @@ def fitter(
     origin = Origin(earlier, required=True) if earlier else None
     kinds = _feature_kinds(features, earlier)
     if start is None and "ngrams" in kinds and not training.by_the_book:
-        origin = Origin(Multilingual.load(), required=False)
+        origin = Origin(builtin_model(), required=False)
     return partial(
         _fit_in_language,
         options=training,

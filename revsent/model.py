@@ -16,15 +16,13 @@ from revsent.features import Features
 from revsent.linear.logistic import Linear
 from revsent.linear.matrix import Matrix
 from revsent.parallel import ordered_map
-from revsent.predictions import UNKNOWN, UNSURE, Predictions, Rule, join, merge
+from revsent.predictions import Predictions, Rule, join, merge
 from revsent.text.tokens import Tokens
 from revsent.texts import Texts, as_texts
 
 if TYPE_CHECKING:
     from revsent.topics import Topic
     from revsent.topics.feeling import Feelings
-
-__all__ = ["UNKNOWN", "UNSURE", "Model", "Predictions", "Rule", "join", "merge"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

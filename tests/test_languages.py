@@ -12,7 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import revsent
+from revsent.bloom import BloomFilter
 from revsent.languages import LANGUAGES
+from revsent.text.rules import Rules
 
 REVIEWS = {  # praise, and a complaint
     "en": ("A charming little inn, and the soup was superb", "The heater leaked and stank"),
@@ -106,3 +108,57 @@ def test_training_follows_the_language_of_its_file():
     assert started.predict(["Einfach herrlich", "Eine Frechheit"]).z.argsort().tolist() == [1, 0]
     alone = revsent.train(texts, [1, 0] * len(places), start="scratch")
     assert "not … schön" in alone.features.names
+
+
+def _reloaded(model, folder):
+    revsent.save(model, folder / "model.json")
+    return revsent.load(folder / "model.json")
+
+
+def test_a_saved_copy_of_the_builtin_model_keeps_its_languages(builtin, tmp_path):
+    texts = [text for pair in REVIEWS.values() for text in pair]
+    copy = _reloaded(builtin, tmp_path)
+    assert copy.predict(texts).z.tolist() == builtin.predict(texts).z.tolist()
+
+
+@pytest.mark.parametrize("language", ["en", "de", "zh"])
+def test_a_correction_leaves_other_languages_as_they_were(builtin, tmp_path, language):
+    complaint = REVIEWS[language][1]
+    fixed = _reloaded(revsent.train([complaint], ["positive"], start="builtin"), tmp_path)
+    assert fixed.predict(complaint).labels[0] == "positive"
+    others = [text for code, pair in REVIEWS.items() if code != language for text in pair]
+    others.append("Huone oli likainen ja palvelu oli todella huonoa")
+    before, after = builtin.predict(others), fixed.predict(others)
+    assert after.z.tolist() == before.z.tolist()
+    assert after.labels.tolist() == before.labels.tolist()
+
+
+def test_corrections_hold_in_a_mixed_file_and_over_two_rounds():
+    texts = [REVIEWS[code][1] for code in ("en", "fr", "ko")]
+    first = revsent.train(texts[:2], ["positive"] * 2, start="builtin")
+    second = revsent.train(["zonky"], ["positive"], start=first)
+    assert second.predict([*texts, "zonky"]).codes.tolist() == [2, 2, 0, 2]
+    with pytest.raises(revsent.RevsentError, match="in Korean"):
+        revsent.train(texts[2:], ["positive"], start=second)
+
+
+@pytest.mark.parametrize("rule", [{"negators": "not \0"}, {"spellings": {"\0": ["a"]}}])
+def test_a_control_character_in_a_rule_is_refused(rule):
+    with pytest.raises(ValueError, match="control character"):
+        Rules.parse(rule)
+
+
+def test_one_lucky_review_is_not_taken_for_a_training_row():
+    seen = BloomFilter.of(np.arange(100, dtype=np.uint64))
+    assert seen.suspects(np.arange(1, dtype=np.uint64))[1] == 0
+    assert seen.suspects(np.arange(10, dtype=np.uint64))[1] == 1
+
+
+def test_an_estimator_says_that_it_was_given_no_texts():
+    with pytest.raises(revsent.RevsentError, match="no texts"):
+        revsent.SentimentClassifier().fit([], [])
+
+
+def test_a_lone_word_does_not_outvote_a_sentence():
+    fixed = revsent.train(["zonky", REVIEWS["de"][1]], ["positive"] * 2, start="builtin")
+    assert fixed.language == "de"

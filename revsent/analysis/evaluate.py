@@ -14,8 +14,9 @@ from revsent.classes import NEGATIVE, POLARITIES, POSITIVE, stars_of
 from revsent.errors import RevsentError, listed
 from revsent.linear import metrics
 from revsent.linear.logistic import cross_entropy, targets
-from revsent.model import Model, Predictions, Rule, join, merge
+from revsent.model import Model
 from revsent.parallel import ordered_map
+from revsent.predictions import Predictions, Rule, join, merge
 from revsent.reviews import Reviews
 from revsent.texts import Texts
 
@@ -185,7 +186,8 @@ def evaluate_rows(
     best_threshold, star_error = None, None
     if len(classes) == 2 and curves:
         best_threshold = Threshold(*metrics.best_f1(labels == 1, predictions.probability))
-    if (stars := stars_of(classes)) is not None:
+    stars = stars_of(classes)
+    if stars is not None:
         star_error = float(np.abs(stars[labels] - stars[winners]).mean())
     evaluation = Evaluation(
         rows=len(labels),

@@ -9,7 +9,8 @@ import numpy as np
 
 from revsent.arrays import Floats, Ints, first_uses, offsets_of, ranges
 from revsent.features.counts import Counts
-from revsent.model import Model, Predictions, Rule, merge
+from revsent.model import Model
+from revsent.predictions import Predictions, Rule, merge
 from revsent.text.words import followed_by
 from revsent.text.written import Written
 from revsent.texts import Texts

@@ -70,7 +70,8 @@ def _best_terms(names: Sequence[str], merit: Floats, most: int) -> dict[int, str
 
 
 def heaviest_phrases(model: Model, most: int) -> dict[str, list[Contribution]]:
-    if not (ngrams := model.features.ngrams):
+    ngrams = model.features.ngrams
+    if not ngrams:
         return {}
     return {
         name: [
@@ -101,7 +102,8 @@ def phrases_in(model: Model, texts: Texts, most: int = PHRASES) -> dict[str, lis
 
 def look_up(model: Model, word: str, most: int = PHRASES) -> Entry:
     """A word or a phrase, as the tokenizer reads it. A stem counts as a term that holds it."""
-    if not (ngrams := model.features.ngrams):
+    ngrams = model.features.ngrams
+    if not ngrams:
         raise RevsentError("This model has no weights for words. Inspect it with no word.")
     tokens = ngrams.tokenize(Texts.of([word]))
     spelled = " ".join(tokens.spelled(np.arange(len(tokens) - 1)))

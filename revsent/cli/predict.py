@@ -46,7 +46,7 @@ def command(
     from revsent.io.write.answers import Answers
     from revsent.io.write.layout import Layout
     from revsent.io.write.saving import check_output
-    from revsent.model import Rule
+    from revsent.predictions import Rule
 
     form = _form(format, output)
     if keep_formulas and form in (Format.TABLE, XLSX):

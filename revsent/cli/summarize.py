@@ -50,7 +50,7 @@ def command(
     from revsent.analysis.summary.intake import Columns
     from revsent.analysis.summary.survey import survey
     from revsent.io.read.columns import find_column
-    from revsent.model import Rule
+    from revsent.predictions import Rule
 
     writing.check_report(
         report, [*sources, *about.files], choice, endings=(*writing.HTML, _WORKBOOK)

@@ -137,9 +137,8 @@ class Ngrams:
     def knows(self, words: Keys) -> Bools:
         """Which of these words are terms by themselves."""
         index = self._index
-        known: Bools = index.terms.columns[terms.WORD].take(index.words.find(words)) < len(
-            self.names
-        )
+        columns = index.terms.columns[terms.WORD].take(index.words.find(words))
+        known: Bools = columns < len(self.names)
         return known
 
     def recognise(self, x: Matrix) -> Bools:

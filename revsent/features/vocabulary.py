@@ -189,8 +189,8 @@ class Vocabulary:
         """Of each term, in words."""
         return terms.SIZES.take(self.kinds)
 
-    def trust(self) -> Floats:
-        """How much say each term has. In short texts, phrases mostly repeat their words."""
+    def step_scale(self) -> Floats:
+        """A factor for each term's steps. In short texts, phrases mostly repeat their words."""
         return np.asarray(min((self._mean_length / 300) ** 0.4, 0.9) ** (self.sizes - 1.0))
 
     def matrix(self, corpus: Corpus, rows: Ints) -> Matrix:

@@ -39,6 +39,7 @@ _TRAINING: dict[str, Any] = {
     **dict.fromkeys(["from", "why", "solver", "penalty", "about"], (str,)),
     **dict.fromkeys(["strength", "learning_rate", "seed"], _NUMBER),
     "balance": (bool,),
+    "own_languages": [(str,)],
     "class_rows": [(int,)],
     "loss_curve": [[_NUMBER]],
     "held_out": {"rows": (int,), **dict.fromkeys(_SHARES, _NUMBER)},
@@ -58,7 +59,8 @@ def _fits(value: Any, shape: Any) -> bool:
 
 
 def _get(holder: dict[str, Any], key: str, shape: Any, default: Any = None) -> Any:
-    if not _fits(value := holder.get(key, default), shape):
+    value = holder.get(key, default)
+    if not _fits(value, shape):
         raise ValueError(f'"{key}" {"has the wrong type" if key in holder else "is missing"}')
     return value
 
@@ -135,8 +137,6 @@ def _model(document: dict[str, Any]) -> Model:
     for key, shape in _TRAINING.items():
         if training.get(key) is not None:
             _get(training, key, shape)
-    if not _fits(list(_get(training, "blend", (dict,), {}).values()), [_NUMBER]):
-        raise ValueError('"blend" has the wrong type')
     if any(len(point) != 2 for point in training.get("loss_curve") or ()):
         raise ValueError('"loss_curve" must hold pairs')
     bits = binascii.a2b_base64(_get(document, "seen", (str,), ""))
@@ -153,9 +153,8 @@ def read_model(path: str) -> Model:
     """Loading runs no code and fetches nothing."""
     data = _within_limit(first_bytes(path, MAX_MODEL_BYTES + 1), path)
     try:
-        document = orjson.loads(
-            data.removeprefix(codecs.BOM_UTF8)
-        )  # json would add a fifth to a start
+        # The standard json would add a fifth to the time that a command takes to start.
+        document = orjson.loads(data.removeprefix(codecs.BOM_UTF8))
         if type(document) is not dict:
             raise ValueError("it is not a JSON object")
         version = _get(document, "format", (int,))

@@ -83,12 +83,14 @@ def _facts(model: Inspection) -> Table:
     if model.classes == POLARITIES:
         probability += " against negative"
     is_plain = model.classes == (NEGATIVE, POSITIVE) and not notes.get("about")
+    own_languages = ", ".join(notes.get("own_languages") or ())
     facts = {
         "About": notes.get("about"),
         "Classes": classes,
         "Probability": None if is_plain else probability,
         "Features": features,
         "Started from": start,
+        "Reads": own_languages and f"{own_languages}; other languages go to the built-in models",
         "Fit": notes.get("penalty") and _method(notes),
     }
     table = grid("", "")

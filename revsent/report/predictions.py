@@ -9,8 +9,9 @@ from rich.style import Style
 from rich.text import Text
 
 from revsent.analysis.explain import Explainer, Explanation
-from revsent.model import UNKNOWN, Model, Rule
+from revsent.model import Model
 from revsent.parallel import ordered_map
+from revsent.predictions import UNKNOWN, Rule
 from revsent.report import terminal
 from revsent.report.escape import visible
 from revsent.report.terminal import BAD, GOOD, QUIET, bar, grid, text

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, fields
 from functools import cache
+from itertools import chain
 from typing import Any
 
 LONGEST_REACH = 100
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1b]")  # the tokenizer marks its own tokens with these
 _WORD_LISTS = ("sentence_ends", "pauses", "contrasts", "negators", "wishes", "trailing_negators")
 
 
@@ -45,6 +48,10 @@ class Rules:
         for others in rules.spellings.values():
             if type(others) is not list or set(map(type, others)) - {str}:
                 raise ValueError('the rule "spellings" must hold lists of words')
+        words = [getattr(rules, key) for key in ("language", *_WORD_LISTS)]
+        words += chain(rules.spellings, *rules.spellings.values())
+        if _CONTROL.search(" ".join(words)):
+            raise ValueError("a rule holds a control character")
         for plain, accented in rules.letters.items():
             is_short = type(accented) is str and len(plain.encode()) <= 2
             if not (is_short and all(len(letter.encode()) == 2 for letter in accented)):

@@ -138,7 +138,8 @@ def _compose(buffer: TextBuffer, accents: Ints) -> None:
     """Join letters and their accents, as NFC does."""
     end = 0
     for place in accents.tolist():
-        if place < end or not (match := _COMBINING.match(buffer.data, place)):
+        match = _COMBINING.match(buffer.data, place) if place >= end else None
+        if not match:
             continue
         start, end = max(place - 1, 0), match.end()
         while buffer.data[start] & 0xC0 == 0x80:

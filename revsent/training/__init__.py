@@ -36,6 +36,8 @@ def _rows(
     classes: tuple[str, ...],
 ) -> Rows:
     """The rows that have any weight, with their labels as probabilities."""
+    if not len(texts):
+        raise RevsentError("There are no texts to train on.")
     labels, n_classes = np.asarray(y), len(classes)
     soft = np.eye(n_classes)[labels] if labels.ndim == 1 else labels.astype(float)
     if soft.shape != (len(texts), n_classes) or (soft < 0).any() or not np.allclose(soft.sum(1), 1):
@@ -172,10 +174,9 @@ def fit(
     known: which words are public. Any other that only one review uses is left out.
     """
     rows = _rows(texts, y, sample_weight, groups, classes)
-    if origin and origin.required:
-        rules = origin.model.features.rules
     spec = FeatureSpec(rules or rules_for("en"), ngrams, dense, allowed, known)
     if origin and origin.required:
+        spec = replace(spec, rules=origin.model.features.rules)
         if not options.by_the_book and are_corrections(origin.model, rows, spec):
             return _corrected(origin, rows, spec)
         rows = rows.with_classes(origin.classes_for(classes))

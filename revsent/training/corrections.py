@@ -92,9 +92,8 @@ def _with_terms_of(model: Model, texts: Texts, spec: FeatureSpec) -> Model:
     vocabulary = Vocabulary(corpus, (1, 2, 2), len(corpus.ids), 1, spec.allowed, known)
     ngrams = Ngrams(vocabulary.spell(np.arange(len(vocabulary.uses))), spec.rules)
     features, k = Features(spec.rules, ngrams, spec.dense), len(model.linear.bias)
-    return add(
-        Model(model.classes, features, Linear(np.zeros((features.width, k)), np.zeros(k))), model, 1
-    )
+    zeros = Linear(np.zeros((features.width, k)), np.zeros(k))
+    return add(Model(model.classes, features, zeros), model, 1)
 
 
 def _least_change(problem: Problem, labels: Ints) -> tuple[Floats, Bools]:

@@ -172,7 +172,7 @@ def prepare(
                 f"The reviews hold no words. Is it the wrong column? Pass {option('text_column')}."
             )
         blocks.insert(0, vocabulary.matrix(corpus, order))
-        term_scale = vocabulary.trust()
+        term_scale = vocabulary.step_scale()
         if rows.groups is not None:
             term_scale *= np.sqrt(group_spread(blocks[0], rows.groups[order]))
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import revsent
 from revsent.analysis.explain import Explainer
-from revsent.model import Rule
+from revsent.predictions import Rule
 from revsent.texts import Texts
 
 WORDS = "not good GREAT but never awful , . don’t sooooo <br /> 👍 :( café @ann ... !!! …".split()

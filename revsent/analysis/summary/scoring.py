@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from revsent.arrays import Floats, Ints
-from revsent.model import Model, Rule
+from revsent.model import Model
+from revsent.predictions import Rule
 from revsent.texts import Texts
 from revsent.topics import Topic
 

@@ -22,8 +22,9 @@ from revsent.analysis.summary.scoring import WHOLE, Scored, score
 from revsent.analysis.summary.spool import Spool
 from revsent.analysis.summary.tally import COMPLAINT, Tally
 from revsent.arrays import Ints
-from revsent.model import Model, Rule
+from revsent.model import Model
 from revsent.parallel import ordered_map
+from revsent.predictions import Rule
 from revsent.topics import Topic
 
 TOP = 10

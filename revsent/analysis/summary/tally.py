@@ -11,7 +11,7 @@ from revsent.analysis.summary.ratings import NO_TONE
 from revsent.analysis.summary.scoring import Scored
 from revsent.arrays import Ints
 from revsent.classes import NEGATIVE, NEUTRAL, POLARITIES, tones_of
-from revsent.model import UNKNOWN, UNSURE
+from revsent.predictions import UNKNOWN, UNSURE
 
 EMPTY = "empty"
 COMPLAINT, NO_OPINION = POLARITIES.index(NEGATIVE), POLARITIES.index(NEUTRAL)

@@ -91,8 +91,9 @@ def _recode(name: str, blocks: Blocks, encoding: str, line: int) -> Blocks:
             data = block if is_utf8 else "".join(pieces).encode()
         except UnicodeError as error:
             good = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+            bad_line = line + count_lines(block[:start] + good)
             raise RevsentError(
-                f"{name}, line {line + count_lines(block[:start] + good):,}: this is not valid {encoding}. Correct "
+                f"{name}, line {bad_line:,}: this is not valid {encoding}. Correct "
                 f"it, or pass {option('encoding')} with the file's own, such as cp1252 or gbk."
             ) from None
         line += count_lines(data)

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from revsent.arrays import Floats
-from revsent.model import Model, Predictions, Rule
+from revsent.model import Model
+from revsent.predictions import Predictions, Rule
 from revsent.texts import Texts
 
 if TYPE_CHECKING:
