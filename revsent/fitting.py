@@ -64,10 +64,11 @@ def _start_in(language: str | None, origin: Origin) -> Origin | None:
     if origin.name == BUILTIN:
         is_wanted = language or origin.required
         return replace(origin, model=model_for(language or ENGLISH)) if is_wanted else None
-    if language and language not in {ENGLISH, *start.own_languages}:  # lone words lean to English
+    if language and language not in start.own_languages:
         raise RevsentError(
-            f"These reviews are in {LANGUAGES[language]}, and the starting model was corrected in "
-            f"another language. Pass {option('start', BUILTIN)}, and keep a model for each."
+            f"These reviews read as {LANGUAGES[language]}, and the starting model was corrected in "
+            f"another language. Pass {option('start', BUILTIN)} and keep a model for each "
+            "language, or put lone words in a sentence."
         )
     return replace(origin, model=start.plain)
 

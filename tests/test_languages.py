@@ -138,7 +138,7 @@ def test_corrections_hold_in_a_mixed_file_and_over_two_rounds():
     first = revsent.train(texts[:2], ["positive"] * 2, start="builtin")
     second = revsent.train(["zonky"], ["positive"], start=first)
     assert second.predict([*texts, "zonky"]).codes.tolist() == [2, 2, 0, 2]
-    with pytest.raises(revsent.RevsentError, match="in Korean"):
+    with pytest.raises(revsent.RevsentError, match="as Korean"):
         revsent.train(texts[2:], ["positive"], start=second)
 
 
@@ -162,3 +162,9 @@ def test_an_estimator_says_that_it_was_given_no_texts():
 def test_a_lone_word_does_not_outvote_a_sentence():
     fixed = revsent.train(["zonky", REVIEWS["de"][1]], ["positive"] * 2, start="builtin")
     assert fixed.language == "de"
+
+
+def test_english_is_not_handed_to_a_model_corrected_in_german():
+    german = revsent.train([REVIEWS["de"][1]], ["positive"], start="builtin")
+    with pytest.raises(revsent.RevsentError, match="as English"):
+        revsent.train([REVIEWS["en"][1]], ["positive"], start=german)

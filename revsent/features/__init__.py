@@ -67,10 +67,6 @@ class Features:
     def tokenize(self, texts: Texts) -> Tokens:
         return self.ngrams.tokenize(texts) if self.ngrams else Tokens(texts, self.rules)
 
-    def transform_dense(self, tokens: Tokens) -> Floats:
-        blocks = [features.transform(tokens) for features in self.dense]
-        return np.hstack([np.empty((len(tokens.texts), 0)), *blocks])
-
     def blocks(self, tokens: Tokens) -> dict[str, Matrix]:
         """Each set's columns, by its kind."""
         blocks = {self.ngrams.kind: self.ngrams.transform(tokens)} if self.ngrams else {}

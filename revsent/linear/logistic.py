@@ -11,6 +11,8 @@ import numpy as np
 from revsent.arrays import Bools, Floats, Ints
 from revsent.linear.matrix import Matrix
 
+_BOTH_WAYS = np.array([-1.0, 1.0])
+
 
 def sigmoid(z: Floats) -> Floats:
     """1 / (1 + exp(-z)). Below -700 the answer is 0 to 300 places, and exp would overflow."""
@@ -32,9 +34,6 @@ def activate(z: Floats) -> Floats:
 def probabilities(z: Floats) -> Floats:
     """The chance of every class: (n_reviews, n_classes)."""
     return sigmoid(z * _BOTH_WAYS) if z.shape[1] == 1 else softmax(z)
-
-
-_BOTH_WAYS = np.array([-1.0, 1.0])
 
 
 def targets(labels: Ints, n_classes: int) -> Floats:
