@@ -25,6 +25,7 @@ import revsent
 
 SETS = "imdb sst2 sst5 restaurants tweets games_de hotels_zh".split()
 BALANCED = ("tweets", "games_de", "hotels_zh")
+SEEN_BY_BUILTIN = ("games_de",)  # its test rows may be among the German model's training rows
 UNSEEN = "phones gadgets airline_tweets speakers medicines".split()  # they have no train file
 POLARITY = {"1": "negative", "2": "negative", "4": "positive", "5": "positive"}
 POLARITY |= {name: name for name in POLARITY.values()}
@@ -73,6 +74,7 @@ def sets(data: Path) -> None:
     for name in SETS:
         case, balance = splits(data, name), name in BALANCED
         scores = (ours(*case, balance, balance=balance, start=start) for start in (None, "scratch"))
+        scores = ["", list(scores)[1]] if name in SEEN_BY_BUILTIN else scores
         row([name + " (balanced)" * balance, *scores, peer(*case, balance, name)])
     counts = ours(*splits(data, "imdb"), False, features="counts")
     row(["imdb, --features counts", counts, "", ""])
@@ -114,14 +116,9 @@ def harm(data: Path) -> None:
         "Where the built-in model cannot help: accuracy", "set, rows", "default", "from scratch"
     )
     for size in (100, 1000):
-        cases = {name: next(draws(data, name, size, 1)) for name in ("games_de", "hotels_zh")}
-        for name, case in (cases | {"topics": topics(data, size)}).items():
-            row(
-                [
-                    f"{name}, {len(case[0][0]):,}",
-                    *(ours(*case, False, start=s) for s in (None, "scratch")),
-                ]
-            )
+        case = topics(data, size)
+        scores = (ours(*case, False, start=start) for start in (None, "scratch"))
+        row([f"topics, {len(case[0][0]):,}", *scores])
 
 
 def encoder(data: Path) -> None:
