@@ -181,6 +181,9 @@ class Builder:
         z = self.with_projected(mean, projected, language)
         u = self.fit(self.rows(language)[1], language, settings.opinion_terms, 0.5)
         names = list(dict.fromkeys([*self.strongest(z, language), *filter(None, u)]))
+        if language in UNSPACED:  # a name may also be met with spaces in it
+            redact = redactor(self.data, language)
+            names = [name for name in names if "@" not in redact(name.replace(" ", ""))]
 
         pairs = np.array(
             [(z.get(name, 0), OPINION_SCALE * u.get(name, 0)) for name in [*names, ""]]

@@ -84,9 +84,13 @@ def _names(data: Path, language: str) -> set[str]:
         uses = Counter(re.findall(r"[^\W\d_]{2,}", "\n".join(texts).lower()))
         candidates |= {word for word, count in uses.items() if count >= 2}
     scores = name_scores(data, sorted(candidates))
-    names = {word for word, z in scores.items() if z > NAME_SCORE}
+    bar = NAME_SCORE if language in ("de", "ar") else NAME_SCORE - 1  # there it judges every noun
+    names = {word for word, z in scores.items() if z > bar}
+    if language in CASED:  # where its own reviews can show that one is an ordinary word
+        names |= {word.lower() for other in LANGUAGES for word in examples(other)["people"]}
+    names |= {word for word in examples("en")["people"] if scores.get(word, 0) > -5}
     for word, (share, uses) in capital_shares(data, "en").items():
-        if share > 0.8 and uses >= 2 and scores.get(word, 0) > -2:
+        if share > 0.8 and uses >= 2 and scores.get(word, 0) > -3.5:
             names.add(word)
 
     ordinary = {word for word, (share, _) in own.items() if share < NAME_SHARE}
