@@ -238,6 +238,6 @@ def replace_markup(buffer: TextBuffer, marks: Ints, read_scores: bool) -> None:
     if b"/" in buffer.data:
         _replace_links(buffer, marks.compress(buffer.array.take(marks) == ord(":")))
     digits = marks.compress(_DIGITS.take(buffer.array.take(marks)))
-    _replace_patterns(buffer, _candidates(buffer, marks, digits))
-    if read_scores and len(digits) > 1:
+    if read_scores and len(digits) > 1:  # first, or `10/10 100%` would be one long number
         _replace_scores(buffer, digits)
+    _replace_patterns(buffer, _candidates(buffer, marks, digits))

@@ -5,22 +5,28 @@ import numpy as np
 from revsent.arrays import Ints, Keys, offsets_of, ranges, scramble
 
 _BASE = 0x2545F4914F6CDD1D  # odd, so that no power of it wraps round to zero
+_APOSTROPHES = [ord("'"), ord("’")]
 
 
 class Written:
     """The tokens `text[starts[i]:ends[i]]`, with one space for whatever lay between two of them.
+
+    An apostrophe that joins two stays, as in `l'hôtel`.
 
     text    N o t < b r > b a d !
     kept    N o t ␣       b a d !
     """
 
     def __init__(self, text: str, starts: Ints, ends: Ints) -> None:
-        spaced = np.roll(starts, -1) > ends
+        gaps = np.roll(starts, -1) - ends
+        spaced = gaps > 0
         edges = offsets_of(ends - starts + spaced)
         self._starts, self._ends = edges[:-1], edges[1:] - spaced
         characters = np.frombuffer(text.encode("utf-32-le"), "<u4")
         self._kept = characters.take(ranges(starts, ends + spaced))
-        self._kept[self._ends[spaced]] = ord(" ")
+        between = self._ends[spaced]
+        joins = (gaps[spaced] == 1) & np.isin(self._kept[between], _APOSTROPHES)
+        self._kept[between[~joins]] = ord(" ")
 
     def phrases(self, first: Ints, last: Ints) -> list[str]:
         """From each first token to its last."""

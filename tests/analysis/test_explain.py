@@ -40,6 +40,11 @@ def test_uses_are_added_up_by_spelling(builtin):
     assert "very good" in parts
 
 
+def test_an_apostrophe_that_joins_two_words_is_shown(builtin):
+    why = revsent.explain(builtin, "La chambre n’est pas propre du tout")
+    assert "n’est" in dict(why.contributions)
+
+
 def test_terms_read_as_they_were_written(builtin):
     text = "It WASN’T very good"
     why = revsent.explain(builtin, text)

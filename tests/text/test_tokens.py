@@ -54,6 +54,7 @@ def words(text, language="en"):
         ("😀@Ann.Lee99999. @ 5, x@y, @пётр", "😀 <user> . 5 , x y , <user>"),
         ("see www.a.io/@ann/1 now", "see <url> now"),
         ("10/10 in 2024, 2 out of 5 stars, 5.5 / 10", "<high> in 2024 , <low> , <middling>"),
+        ("10/10 100% happy, 9/10 9/10 9/10", "<high> 100 % happy , <high> <high> <high>"),
         ("on 1/10/24, 9 out of 10 times, 24/7", "on 1 / 10 / 24 , 9 out of 10 times , 24 / 7"),
         ("#NeverAgain #IHateIt #WTF MacBook", "never again i hate it wtf macbook"),
         ("isnâ€™t cafÃ© ðŸ˜¡ isn\ufffdt isn\x92t", "isn't café 😡 isn't isn't"),
