@@ -51,7 +51,10 @@ _PRIVATE = re.compile(
     rf"|\b(?:{'|'.join(_STREETS)})|{_UNSPACED_STREET}",
     re.IGNORECASE,
 )
-_SIGN = re.compile(r"[\d@＠]|[(\[]at[)\]]")  # most reviews have none, and skip the long pattern
+# Every match has one of these signs, and the long pattern is slow, so it is tried only near them.
+_SIGN = r"(?:[\d@＠]|[(\[]at[)\]])"
+_REACH = 100  # characters
+_RUN_OF_SIGNS = re.compile(rf"{_SIGN}(?:.{{0,{2 * _REACH}}}{_SIGN})*", re.DOTALL | re.IGNORECASE)
 
 
 def _hidden(text: str) -> str:
@@ -60,9 +63,12 @@ def _hidden(text: str) -> str:
 
 def masked(text: str) -> str:
     """Without phone, card and parcel numbers, or e-mail and street addresses."""
-    if not _SIGN.search(text):
-        return text
-    return _PRIVATE.sub(lambda match: match["date"] or _hidden(match[0]), text)
+    pieces, reached = [], 0
+    for run in _RUN_OF_SIGNS.finditer(text):
+        for match in _PRIVATE.finditer(text, run.start() - _REACH, run.end() + _REACH):
+            pieces += text[reached : match.start()], match["date"] or _hidden(match[0])
+            reached = match.end()
+    return "".join(pieces) + text[reached:]
 
 
 def masked_explanation(why: "Explanation") -> "Explanation":

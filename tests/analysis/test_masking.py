@@ -63,3 +63,9 @@ def test_no_report_quotes_them(cli, command):
     assert "••••" in shown
     assert "7946" not in shown
     assert "Lovely" not in shown
+
+
+def test_details_far_apart_in_a_long_review_are_all_hidden():
+    filler = "It was fine. " * 40
+    text = f"{filler}ann@example.com {filler}Via Roma 12 {filler}020 7946 0958"
+    assert masked(text) == f"{filler}•••@•••••••.••• {filler}••• •••• •• {filler}••• •••• ••••"

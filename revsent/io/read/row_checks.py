@@ -1,6 +1,7 @@
 """Valid CSV that has lost its rows: quotes that join several, and line breaks that cut one up."""
 
 import re
+from functools import lru_cache
 
 from revsent.errors import RevsentError, option
 from revsent.io.read.headers import column_values, is_value
@@ -69,7 +70,12 @@ def _has_swallowed(parsed: Parsed, row: int, lines: list[str], dialect: Dialect)
 
 def _shapes(rows: list[list[str]], index: int) -> set[str]:
     """What the cells of a column of ids, dates or labels have in common."""
-    return {re.sub(r"\d", "9", cells[index][:40]) for cells in rows}
+    return {_shape(cells[index][:40]) for cells in rows}
+
+
+@lru_cache(4096)  # doubtful rows share their neighbours
+def _shape(cell: str) -> str:
+    return re.sub(r"\d", "9", cell)
 
 
 def _are_codes(shapes: set[str]) -> bool:
