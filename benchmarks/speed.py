@@ -204,8 +204,7 @@ def users(data: Path, runs: int) -> None:
     inputs.for_peers(data)
     script = f"python {PIPELINES}"
     seconds(f"{script} fit one.csv")
-    header, *lines = Path("small.csv").read_text("utf-8").splitlines(keepends=True)
-    Path("tiny.csv").write_text(header + lines[0], "utf-8")
+    Path("tiny.csv").write_text("text\nGreat movie\n", "utf-8")
     with open("mixed.csv", encoding="utf-8", newline="") as file:
         rows = sum(1 for _ in csv.reader(file)) - 1
     heading(

@@ -63,7 +63,8 @@ def _hidden(text: str) -> str:
 
 def masked(text: str) -> str:
     """Without phone, card and parcel numbers, or e-mail and street addresses."""
-    pieces, reached = [], 0
+    pieces: list[str] = []
+    reached = 0
     for run in _RUN_OF_SIGNS.finditer(text):
         for match in _PRIVATE.finditer(text, run.start() - _REACH, run.end() + _REACH):
             pieces += text[reached : match.start()], match["date"] or _hidden(match[0])
