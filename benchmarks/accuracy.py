@@ -132,10 +132,11 @@ def encoder(data: Path) -> None:
         ]
         row([f"{name}{' with neutral' * neutral}, {size:,}", *np.mean(scores, axis=0)])
     texts = read(data / "airline_tweets" / "test.csv.gz")
+    tweets = texts[0][:2000]
     for features in ("ngrams", "ngrams,encoder"):
         model = revsent.train(texts[0][:200], texts[1][:200], features=features)
-        took = min(timeit.repeat(partial(model.predict, texts[0]), number=1, repeat=2))
-        print(f"\n{features} scores {len(texts[0]) / took:,.0f} tweets a second.")
+        took = min(timeit.repeat(partial(model.predict, tweets), number=1, repeat=2))
+        print(f"\n{features} scores {len(tweets) / took:,.0f} tweets a second.")
 
 
 if __name__ == "__main__":

@@ -94,7 +94,7 @@ def languages(data: Path) -> None:
 
 def start(data: Path) -> None:
     """On the sets whose source no built-in model has seen."""
-    heading("100 rows, mean of 5 draws", "set", "default", "from scratch")
+    heading("100 rows, mean of 5 draws", "set", "built-in alone", "default", "from scratch")
     for name, texts, sides in sets(data / "languages" / "scorecard"):
         if (data / "languages" / name).exists():
             continue
@@ -102,7 +102,8 @@ def start(data: Path) -> None:
         for seed in range(5):
             train, test = np.split(np.random.default_rng(seed).permutation(len(texts)), [100])
             few, rest = ([texts[n] for n in rows] for rows in (train, test))
-            models = (revsent.train(few, sides[train], start=s) for s in (None, "scratch"))
+            trained = (revsent.train(few, sides[train], start=s) for s in (None, "scratch"))
+            models = revsent.load(), *trained
             figures.append([balanced(model.predict(rest).z, sides[test]) for model in models])
         row([name, *np.mean(figures, axis=0)])
 
